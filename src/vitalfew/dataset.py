@@ -1,0 +1,91 @@
+"""Rows of inputs and responses, as every method takes them."""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from vitalfew.files import replacing
+
+
+@dataclass(frozen=True)
+class Sample:
+    """The rows that have one response, and the inputs that vary on them."""
+
+    X: pd.DataFrame
+    y: np.ndarray
+    response: str
+    all_inputs: list[str]
+    left_out: dict[str, str]  # input -> a note on why it is not in X
+    rows_dropped: int
+
+    @property
+    def obstacle(self) -> str | None:
+        """Why no method can select anything, if that is so."""
+        if len(self.y) == 0 or self.y.min() == self.y.max():
+            return "constant response"
+        return "no input varies" if self.X.shape[1] == 0 else None
+
+
+@dataclass(frozen=True)
+class Dataset:
+    inputs: pd.DataFrame  # columns are float64 or category, with NaN where missing
+    responses: pd.DataFrame  # float64, with NaN where missing or failed
+    left_out: dict[str, str] = field(default_factory=dict)  # input -> a note on why it is unusable
+
+    def sample(self, response: str) -> Sample:
+        answered = self.responses[response].notna().to_numpy()
+        X = self.inputs if answered.all() else self.inputs[answered]
+        left_out = dict(self.left_out)
+        for name, column in X.items():
+            values = _codes(column)
+            present = values[~np.isnan(values)]
+            if len(present) == 0:
+                left_out.setdefault(str(name), "left out: no values")
+            elif present.min() == present.max():
+                left_out.setdefault(str(name), "left out: constant")
+        return Sample(
+            X=X.drop(columns=list(left_out)).reset_index(drop=True),
+            y=self.responses[response].to_numpy()[answered],
+            response=response,
+            all_inputs=list(self.inputs),
+            left_out=left_out,
+            rows_dropped=int((~answered).sum()),
+        )
+
+    def samples(self) -> list[Sample]:
+        return [self.sample(response) for response in self.responses]
+
+    def save(self, path: Path) -> None:
+        """Arrays and JSON, which any environment reads whatever its version of pandas."""
+        levels = {
+            name: [str(level) for level in column.cat.categories]
+            for name, column in self.inputs.select_dtypes("category").items()
+        }
+        labels = [list(self.inputs), list(self.responses), levels, self.left_out]
+        with replacing(path) as scratch, scratch.open("wb") as file:
+            np.savez(
+                file,
+                inputs=np.array([_codes(column) for _, column in self.inputs.items()]),
+                responses=self.responses.to_numpy(),
+                labels=json.dumps(labels),
+            )
+
+    @classmethod
+    def load(cls, path: Path) -> "Dataset":
+        with np.load(path) as saved:
+            input_names, response_names, levels, left_out = json.loads(saved["labels"].item())
+            inputs = pd.DataFrame(saved["inputs"].T, columns=input_names, copy=False)
+            responses = pd.DataFrame(saved["responses"], columns=response_names)
+        for name, categories in levels.items():
+            codes = inputs[name].fillna(-1).to_numpy(dtype=int)
+            inputs[name] = pd.Categorical.from_codes(codes, categories)
+        return cls(inputs, responses, left_out)
+
+
+def _codes(column: pd.Series) -> np.ndarray:
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return np.where(column.isna(), np.nan, column.cat.codes)
+    return column.to_numpy(dtype=float)
