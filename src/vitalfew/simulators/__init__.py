@@ -1,0 +1,1 @@
+"""Ways to run a model: built in, a command, a Python function, or by hand."""
