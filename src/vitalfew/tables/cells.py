@@ -1,0 +1,128 @@
+"""The numbers, dates and gaps that the text of a column spells.
+
+A column's name and index say where a cell stands, for messages.
+"""
+
+import re
+import warnings
+
+import numpy as np
+import pandas as pd
+from pandas.tseries.api import guess_datetime_format
+
+from vitalfew.errors import UserError
+
+_SPREADSHEET_ERRORS = ["#n/a", "#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!"]
+MISSING = ["", "?", "na", "n/a", "n.a.", "<na>", "nan", "-nan", "nat", "null", *_SPREADSHEET_ERRORS]
+# Among words these may be levels, as in a design of + and -.
+MISSING_AMONG_NUMBERS = ["-", "--", "\N{EN DASH}", "\N{EM DASH}", ".", "none", "missing", "failed"]
+
+_SPACES = " \N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{THIN SPACE}"
+_GROUPING = f"{_SPACES}'\N{RIGHT SINGLE QUOTATION MARK}"
+_MINUS = "[\N{MINUS SIGN}\N{EN DASH}]"
+_CURRENCY = f"[{_SPACES}]*[$€£¥₹][{_SPACES}]*"
+
+
+def _number_pattern(decimal: str, thousands: str) -> str:
+    grouped = rf"[1-9][0-9]{{0,2}}(?:,[0-9]{{2}})*(?:[{thousands}{_GROUPING}][0-9]{{3}})+"
+    digits = rf"(?:(?:[0-9]+|{grouped})(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)"
+    return rf"[-+]?{digits}(?:[eE][-+]?[0-9]+|[dD][-+][0-9]+)?[{_SPACES}]?%?"
+
+
+_NUMBER = {".": _number_pattern(".", ","), ",": _number_pattern(",", ".")}
+
+
+def place(column: pd.Series, position: int) -> str:
+    return f"Row {column.index[position]}, column {column.name!r}"
+
+
+def as_text(column: pd.Series) -> pd.Series:
+    """Cells as trimmed text, NaN where missing. A whole number reads the same in any type."""
+    if not isinstance(column.dtype, pd.StringDtype):
+        column = column.astype(object).map(cell_text, na_action="ignore")
+    text = column.astype("str").str.strip()
+    return text.mask(text.str.lower().isin(MISSING))
+
+
+def cell_text(value: object) -> str:
+    return str(value).removesuffix(".0") if isinstance(value, float | np.floating) else str(value)
+
+
+def spells_number(text: pd.Series) -> np.ndarray:
+    return np.logical_or(*_matches(_bare(text)))
+
+
+def decimal_marks(text: pd.Series) -> set[str]:
+    """The marks that some cell proves: 0.5 proves the point, and 1.234 proves nothing."""
+    point, comma = _matches(_bare(text))
+    return {mark for mark, proof in [(".", point & ~comma), (",", comma & ~point)] if proof.any()}
+
+
+def to_numbers(text: pd.Series, decimal: str | None, remedy: str = "Correct it.") -> np.ndarray:
+    """`decimal` settles a column whose own cells do not; without it such a column is refused."""
+    text = text.mask(text.str.lower().isin(MISSING_AMONG_NUMBERS))
+    bare = _bare(text)
+    point, comma = _matches(bare)
+    if point.sum() != comma.sum():
+        decimal = "." if point.sum() > comma.sum() else ","
+    wrong = text.notna().to_numpy() & ~(comma if decimal == "," else point)
+    if wrong.any():
+        first = int(wrong.argmax())
+        others = f" ({wrong.sum()} such cells in all)" if wrong.sum() > 1 else ""
+        fault = "has another decimal mark than the rest" if (point | comma)[first] else ""
+        raise UserError(
+            f"{place(text, first)}: {text.iloc[first][:40]!r} "
+            f"{fault or 'is not a finite number'}{others}. {remedy}"
+        )
+    if decimal is None and (marked := bare.str.contains("[.,]").to_numpy()).any():
+        first = int(marked.argmax())
+        raise UserError(
+            f"{place(text, first)}: in {text.iloc[first]!r} the mark may set off decimals or "
+            "thousands. Name the decimal mark (--decimal point or --decimal comma), or write a "
+            "number of this column with another count of decimals than three."
+        )
+    thousands = "." if decimal == "," else ","
+    digits = bare.str.replace(f"[{thousands}{_GROUPING}%]", "", regex=True)
+    digits = digits.str.replace(",", ".").str.replace("[dD]", "e", regex=True)
+    values = digits.to_numpy(dtype=object, na_value=np.nan).astype(float)
+    return np.where(bare.str.endswith("%"), values / 100, values)
+
+
+def spells_dates(text: pd.Series) -> bool:
+    return bool(_date_readings(text.dropna()))
+
+
+def to_dates(text: pd.Series) -> pd.Series | None:
+    """None unless the cells can be read as dates in just one way."""
+    readings = _date_readings(text)
+    return readings[0] if readings and readings[0].equals(readings[-1]) else None
+
+
+def _date_readings(text: pd.Series) -> list[pd.Series]:
+    example = text.dropna().iloc[0]
+    if re.match(r"\d{4}-\d\d-\d\d", example):
+        formats = {"ISO8601"}
+    elif re.match(r"\w+[-/., ]+\w+[-/., ]+\d{2,4}\b", example):
+        with warnings.catch_warnings(action="ignore"):
+            orders = [False] if example[:4].isdigit() else [False, True]
+            formats = {guess_datetime_format(example, dayfirst=order) or "" for order in orders}
+    else:
+        return []
+    readings = (
+        pd.to_datetime(text, format=form, errors="coerce", utc=True) for form in formats - {""}
+    )
+    return [dates for dates in readings if dates.count() == text.count()]
+
+
+def _bare(text: pd.Series) -> pd.Series:
+    """Without currency signs, and with one way to write a minus."""
+    if not text.str.contains(f"{_MINUS}|[$€£¥₹(]|-$").any():
+        return text
+    text = text.str.replace(_MINUS, "-", regex=True).str.replace(_CURRENCY, "", regex=True)
+    text = text.str.replace(r"^\((.*)\)$", r"-\1", regex=True)
+    return text.str.replace(r"^(.+)-$", r"-\1", regex=True)
+
+
+def _matches(bare: pd.Series) -> tuple[np.ndarray, np.ndarray]:
+    """Which cells are numbers with a decimal point, and which with a decimal comma."""
+    return bare.str.fullmatch(_NUMBER["."]).to_numpy(), bare.str.fullmatch(_NUMBER[","]).to_numpy()

@@ -1,0 +1,29 @@
+"""The sizes past which a table is refused."""
+
+from vitalfew.errors import UserError
+
+MAX_ROWS = 1_000_000
+MAX_COLUMNS = 20_000
+MAX_CELLS = 100_000_000
+MAX_MEGABYTES = 2_500  # a text file, or a Parquet file once unpacked
+MAX_WORKBOOK_MEGABYTES = 500  # once unpacked
+
+
+def check_size(rows: int, columns: int) -> None:
+    """Readers call this as they go, so the counts may be those reached so far."""
+    for count, limit, unit, remedy in [
+        (columns, MAX_COLUMNS, "columns", "Screen the inputs in groups."),
+        (rows, MAX_ROWS, "rows", "Use a random sample of the rows."),
+        (rows * columns, MAX_CELLS, "cells", "Use a random sample of the rows."),
+    ]:
+        if count > limit:
+            raise UserError(f"The table is past the limit of {limit:,} {unit}. {remedy}")
+
+
+def check_bytes(
+    size: int, megabytes: int, remedy: str = "Use a random sample of the rows."
+) -> None:
+    if size > megabytes * 10**6:
+        raise UserError(
+            f"The table holds {size / 1e6:,.0f} MB, past the limit of {megabytes:,} MB. {remedy}"
+        )
