@@ -1,0 +1,1 @@
+"""Cheng's bootstrap of Mallows' Cp for a linear model."""

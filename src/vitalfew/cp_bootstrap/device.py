@@ -1,0 +1,56 @@
+"""Where the arrays live. No other module imports CuPy."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from vitalfew.cp_bootstrap.options import DeviceName
+from vitalfew.errors import UserError
+
+Array: TypeAlias = Any  # a NumPy or a CuPy array
+
+
+@dataclass(frozen=True)
+class Device:
+    name: str
+    hardware: str
+    xp: Any  # the array library
+    to_host: Callable[[Array], np.ndarray]
+    capacity: int  # the numbers that one work array may hold
+
+    def chunks(self, count: int, numbers_each: int) -> Iterator[slice]:
+        """Slices that cover `count` items, each small enough for a work array."""
+        step = max(1, self.capacity // max(1, numbers_each))
+        return (slice(start, min(start + step, count)) for start in range(0, count, step))
+
+
+CPU = Device("cpu", "CPU", np, np.asarray, capacity=2**22)
+
+
+def open_device(name: DeviceName) -> Device:
+    return require_gpu() if name == "gpu" else CPU
+
+
+def require_gpu() -> Device:
+    """The current CUDA device. A missing one is an error, never a quiet move to the CPU."""
+    remedy = "or choose the device 'cpu', which gives the same answer."
+    try:
+        import cupy
+    except ImportError as error:
+        raise UserError(
+            "The device 'gpu' needs CuPy, which cannot be imported. Install it (conda-forge's "
+            f"cupy, or the cupy-cuda package for your CUDA version), use --sdm conda, {remedy}"
+        ) from error
+    try:
+        current = cupy.cuda.Device()
+        free_bytes, _ = current.mem_info
+    except cupy.cuda.runtime.CUDARuntimeError as error:
+        raise UserError(
+            f"The device 'gpu' was chosen, but CUDA finds no usable GPU ({error}). "
+            f"Run on a machine with an NVIDIA GPU and its driver, {remedy}"
+        ) from error
+    card = cupy.cuda.runtime.getDeviceProperties(current.id)["name"].decode()
+    # Several work arrays of 8-byte numbers are alive at once, and CuPy's pool holds spare ones.
+    return Device("gpu", card, cupy, cupy.asnumpy, capacity=min(2**27, free_bytes // 256))

@@ -1,0 +1,34 @@
+"""The least-squares fit of one model, derived from the full one."""
+
+import numpy as np
+import pandas as pd
+
+from vitalfew.cp_bootstrap.factors import input_columns
+from vitalfew.cp_bootstrap.full_model import FullModel
+
+
+class Submodel:
+    def __init__(self, full: FullModel, kept: np.ndarray) -> None:
+        """`kept` marks the factors."""
+        self.full, self.kept = full, kept
+        dropped = ~kept[full.owners]
+        basis = np.linalg.qr(full.root[dropped].T, mode="complete").Q
+        lost, free = np.split(basis, [dropped.sum()], axis=1)
+        loadings = np.where(dropped[:, None], 0, full.to_coefficients @ free)
+        self.coefficients = loadings @ (full.scores @ free)
+        rss = full.spare_rows + np.square(full.scores @ lost).sum()
+        self._covariance_root = loadings * np.sqrt(rss / (full.spare_rows + dropped.sum()))
+
+    def predict(self, X: pd.DataFrame) -> np.ndarray:
+        columns = input_columns(self.full.factors, X)
+        filled = np.where(np.isnan(columns), self.full.means, columns)
+        return self.coefficients[0] + filled @ self.coefficients[1:]
+
+    def table(self) -> pd.DataFrame:
+        rows: list[tuple[str, float, float]] = []
+        for position in np.flatnonzero(self.kept):
+            factor, own = self.full.factors[position], self.full.owners == position
+            errors = np.hypot.reduce(factor.coding @ self._covariance_root[own], axis=1, initial=0)
+            rows += zip(factor.terms, factor.coding @ self.coefficients[own], errors, strict=True)
+        table = pd.DataFrame(rows, columns=["term", "coefficient", "standard_error"])
+        return table.assign(t=table["coefficient"] / table["standard_error"])
