@@ -1,0 +1,1 @@
+"""Figures in one style, drawn from the numbers that a method supplies."""

@@ -1,0 +1,56 @@
+"""Users' names and numbers as short, harmless text."""
+
+import math
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import zip_longest
+
+_JOINERS = "\u200c\u200d"  # invisible, but part of the spelling in Persian and Indic scripts
+
+
+def printable(text: object) -> str:
+    """One line, with control characters spelt out so that they cannot act."""
+    text = str(text)
+    return text if text.isprintable() else "".join(map(_printable_character, text))
+
+
+def shorten(text: str, most: int) -> str:
+    """Cut out the middle, since names tend to differ at their ends."""
+    if len(text) <= most:
+        return text
+    tail = (most - 1) // 2
+    return f"{text[: most - 1 - tail]}…{text[len(text) - tail :]}"
+
+
+def short_names(names: Iterable[object], most: int) -> list[str]:
+    """Names cut to `most` characters. Those that would look alike keep the part that differs."""
+    full = [printable(name) for name in names]
+    alike = defaultdict(set)
+    for name in full:
+        alike[shorten(name, most)].add(name)
+    shown = {}
+    for short, group in alike.items():
+        columns = enumerate(zip_longest(*group))
+        differs = next((place for place, letters in columns if len(set(letters)) > 1), 0)
+        start = max(differs - most // 4, 0)
+        for name in group:
+            shown[name] = short if len(group) == 1 else f"…{name[start : start + most - 2]}…"
+    return [shown[name] for name in full]
+
+
+def number(value: float) -> str:
+    """Three significant digits, but whole numbers in full."""
+    if not math.isfinite(value):
+        return "" if math.isnan(value) else str(value)
+    if abs(value) < 1e12 and (value == round(value) or abs(value) >= 100):
+        return str(round(value))
+    return f"{value:#.3g}".removesuffix(".")
+
+
+def _printable_character(character: str) -> str:
+    if character.isspace():
+        return " "
+    if unicodedata.category(character) in ("Cc", "Cf", "Cs") and character not in _JOINERS:
+        return character.encode("unicode_escape").decode()
+    return character

@@ -1,0 +1,1 @@
+"""The files that end every run: the answer, the page, and tables for programs."""
