@@ -38,14 +38,7 @@ class Dataset:
     def sample(self, response: str) -> Sample:
         answered = self.responses[response].notna().to_numpy()
         X = self.inputs if answered.all() else self.inputs[answered]
-        left_out = dict(self.left_out)
-        for name, column in X.items():
-            values = _codes(column)
-            present = values[~np.isnan(values)]
-            if len(present) == 0:
-                left_out.setdefault(str(name), "left out: no values")
-            elif present.min() == present.max():
-                left_out.setdefault(str(name), "left out: constant")
+        left_out = self.unusable(answered)
         return Sample(
             X=X.drop(columns=list(left_out)).reset_index(drop=True),
             y=self.responses[response].to_numpy()[answered],
@@ -54,6 +47,18 @@ class Dataset:
             left_out=left_out,
             rows_dropped=int((~answered).sum()),
         )
+
+    def unusable(self, rows: np.ndarray) -> dict[str, str]:
+        """`left_out`, and the inputs that do not vary on these rows."""
+        left_out = dict(self.left_out)
+        for name, column in self.inputs.items():
+            values = _codes(column)[rows]
+            present = values[~np.isnan(values)]
+            if len(present) == 0:
+                left_out.setdefault(str(name), "left out: no values")
+            elif present.min() == present.max():
+                left_out.setdefault(str(name), "left out: constant")
+        return left_out
 
     def samples(self) -> list[Sample]:
         return [self.sample(response) for response in self.responses]

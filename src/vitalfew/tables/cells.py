@@ -4,6 +4,7 @@ A column's name and index say where a cell stands, for messages.
 """
 
 import re
+import unicodedata
 import warnings
 
 import numpy as np
@@ -34,6 +35,11 @@ _NUMBER = {".": _number_pattern(".", ","), ",": _number_pattern(",", ".")}
 
 def place(column: pd.Series, position: int) -> str:
     return f"Row {column.index[position]}, column {column.name!r}"
+
+
+def folded(name: str) -> str:
+    """Equal for names that differ only in letter case, spacing or the form of their characters."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 def as_text(column: pd.Series) -> pd.Series:

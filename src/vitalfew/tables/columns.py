@@ -16,11 +16,12 @@ from vitalfew.tables.limits import check_size
 MAX_LEVELS = 1_000
 _IDENTIFIER_SHARE = 0.8  # of rows that bring a new label
 _TRUTH = {"false": 0.0, "true": 1.0}
-_NO_NAME = re.compile(r"Unnamed: \d+(\.\d+)?|\.\.\.1")  # as pandas and readr call it
+# The first two are what an unnamed index becomes, here and in pandas, readr and Parquet.
+_ROW_LABEL_NAME = re.compile(r"unnamed:? [01]|\.\.\.1|__index_level_0__|(.*[ _.-])?id", re.I)
 _COUNTER_NAME = re.compile(
-    r"#|id|idx|index|n[or]\.?|.*[ _.-]id"
+    r"#|idx|index|n[or]\.?|unnamed:? [\d.]+"
     r"|(row|run|case|obs|observation|record|sample|trial)[ _.-]?(id|n[or]\.?|num|number|#)?",
-    re.IGNORECASE,
+    re.I,
 )
 _INPUT_REMEDY = "Correct it, leave the column out (--exclude), or declare it categorical."
 
@@ -37,7 +38,6 @@ def build_dataset(
     *,
     exclude: Collection[str] = (),
     categorical: Collection[str] = (),
-    unnamed: Collection[str] = (),
     decimal: str | None = ".",
 ) -> tuple[Dataset, list[str]]:
     """The dataset, and a sentence on each column that was coded as numbers."""
@@ -48,9 +48,9 @@ def build_dataset(
         if name in exclude:
             typed = _Typed(None, "excluded on request")
         elif name in categorical:
-            typed = _Typed(pd.Categorical(cells.as_text(column)))
+            typed = _Typed(pd.Categorical(_labels(column)))
         else:
-            typed = _typed_input(column, name in unnamed, decimal)
+            typed = _typed_input(column, decimal)
         if typed.values is None:
             left_out[name] = f"left out: {typed.remark}"
         elif typed.remark:
@@ -70,7 +70,7 @@ def typed_like(frame: pd.DataFrame, fitted: pd.DataFrame) -> pd.DataFrame:
     columns: dict[str, np.ndarray | pd.Categorical] = {}
     for name, dtype in zip(fitted, fitted.dtypes, strict=True):
         if isinstance(dtype, pd.CategoricalDtype):
-            codes = dtype.categories.get_indexer(pd.Index(cells.as_text(frame[name])))
+            codes = dtype.categories.get_indexer(pd.Index(_labels(frame[name])))
             columns[name] = pd.Categorical.from_codes(codes, dtype=dtype)
         else:
             values = _quantity(frame[name], ".", "Correct it.").values
@@ -86,14 +86,14 @@ def check_unique(names: list[str]) -> None:
         raise UserError(f"Several columns are named {listing(repeated)}. Give each its own name.")
 
 
-def _typed_input(column: pd.Series, unnamed: bool, decimal: str | None) -> _Typed:
+def _typed_input(column: pd.Series, decimal: str | None) -> _Typed:
     if not isinstance(column.dtype, pd.CategoricalDtype):
         typed = _quantity(column, decimal, _INPUT_REMEDY)
-        if isinstance(typed.values, np.ndarray) and _counts_rows(typed.values, column, unnamed):
+        if isinstance(typed.values, np.ndarray) and _counts_rows(typed.values, str(column.name)):
             return _Typed(None, "row number")
         if typed.values is not None or typed.remark:
             return typed
-    text = cells.as_text(column)
+    text = _labels(column)
     levels = pd.Categorical(text)
     count = len(levels.categories)
     if count > 2 and count > _IDENTIFIER_SHARE * text.count():
@@ -101,7 +101,15 @@ def _typed_input(column: pd.Series, unnamed: bool, decimal: str | None) -> _Type
         return _Typed(None, f"identifier (text that seldom repeats, such as {example!r})")
     if count > MAX_LEVELS:
         return _Typed(None, f"text with more than {MAX_LEVELS:,} levels")
+    spellings: dict[str, str] = {}
+    for level in levels.categories:
+        if (other := spellings.setdefault(cells.folded(level).rstrip("."), level)) != level:
+            return _Typed(levels, f"has both {other!r} and {level!r}, which count as two levels")
     return _Typed(levels)
+
+
+def _labels(column: pd.Series) -> pd.Series:
+    return cells.as_text(column).str.normalize("NFC")
 
 
 def _typed_response(column: pd.Series, decimal: str | None) -> _Typed:
@@ -168,14 +176,17 @@ def _days(dates: pd.Series) -> _Typed:
     return _Typed(days.to_numpy(dtype=float), "holds dates, read as days since 1970-01-01")
 
 
-def _counts_rows(values: np.ndarray, column: pd.Series, unnamed: bool) -> bool:
-    """Values alone never settle it: a design may well step through 1, 2, 3."""
-    name = str(column.name)
-    if not (unnamed or _NO_NAME.fullmatch(name) or _COUNTER_NAME.fullmatch(name)):
+def _counts_rows(values: np.ndarray, name: str) -> bool:
+    """It takes both name and values, since a design may well step through 1, 2, 3."""
+    labels_rows = _ROW_LABEL_NAME.fullmatch(name)
+    headerless_first = name == "1"
+    if not (labels_rows or headerless_first or _COUNTER_NAME.fullmatch(name)):
         return False
     if len(values) < 3 or not (values == np.round(values)).all():
         return False
-    steps = np.diff(values) == 1
-    restarts = values[1:] == values[0]
-    in_blocks = values[0] in (0, 1) and (steps | restarts).all() and values.max() >= 20
-    return bool(in_blocks) or len(np.unique(values)) == len(values)
+    steps, from_start = np.diff(values) == 1, values[0] in (0, 1)
+    if headerless_first:
+        return bool(from_start and steps.all())
+    if len(np.unique(values)) == len(values):
+        return bool(labels_rows or np.ptp(values) < 2 * len(values))
+    return bool(from_start and (steps | (values[1:] == values[0])).all() and values.max() >= 20)

@@ -2,7 +2,7 @@
 
 from vitalfew.errors import UserError
 
-MAX_ROWS = 1_000_000
+MAX_ROWS = 2_000_000
 MAX_COLUMNS = 20_000
 MAX_CELLS = 100_000_000
 MAX_MEGABYTES = 2_500  # a text file, or a Parquet file once unpacked

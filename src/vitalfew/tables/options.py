@@ -1,0 +1,31 @@
+"""Which table to read, and how to settle what its file leaves open."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from vitalfew.options import option
+
+DecimalMark = Literal["point", "comma"]
+
+
+@dataclass(frozen=True)
+class TableOptions:
+    path: Path = option("The table: CSV, TSV, space-aligned text, xlsx or Parquet.")
+    responses: list[str] = option(
+        "Columns to explain, by name or by number from 1. With `responses_path`, none means all.",
+        list,
+    )
+    exclude: list[str] = option("Columns that are not inputs, by name or number.", list)
+    responses_path: Path | None = option("A second table that holds the responses.", None)
+    categorical: list[str] = option("Columns whose numbers are labels, not amounts.", list)
+    header_row: int | None = option(
+        "The row of column names, from 1, or 0 for none. By default it is found.", None, ge=0
+    )
+    decimal: DecimalMark | None = option(
+        "The decimal mark, where the numbers do not show it (1.234 or 1,234).", None
+    )
+    sheet: str | None = option("The workbook's sheet, where several hold a table.", None)
+    encoding: str | None = option(
+        "The text encoding, where it is not UTF-8, UTF-16 or Windows-1252.", None
+    )

@@ -1,0 +1,32 @@
+"""CSV files that spreadsheets open as data, never as formulas."""
+
+import re
+from pathlib import Path
+
+import pandas as pd
+
+from vitalfew.files import write_text
+
+# What a spreadsheet takes for a formula, or a reader for a comment, after any apostrophes.
+NEEDS_GUARD = r"'*(?:\s*[-=+@]|#[# ])"
+_PLAIN_NUMBER = re.compile(r"[-+]?[0-9]*\.?[0-9]+([eE][-+]?[0-9]+)?")
+
+
+def write_csv(path: Path, frame: pd.DataFrame) -> None:
+    """Text that could start a formula gets a leading apostrophe, which `read_frame` removes."""
+    safe = frame.copy(deep=False)
+    for position, dtype in enumerate(frame.dtypes):
+        if dtype.kind in "bOSU":
+            values = frame.iloc[:, position].astype(object).map(_cell, na_action="ignore")
+            safe.isetitem(position, values.to_numpy())
+    text = safe.to_csv(index=False, header=list(map(_cell, frame)), lineterminator="\n")
+    # Excel needs the mark to see UTF-8; ASCII is spared it, for the sake of plainer readers.
+    write_text(path, text if text.isascii() else "\N{BYTE ORDER MARK}" + text)
+
+
+def _cell(value: object) -> str:
+    if pd.api.types.is_bool(value):
+        return "true" if value else "false"
+    text = re.sub(r"\r\n?", "\n", str(value))  # a lone CR would go unquoted, and start a row
+    is_number = pd.api.types.is_number(value) or _PLAIN_NUMBER.fullmatch(text)
+    return f"'{text}" if re.match(NEEDS_GUARD, text) and not is_number else text
