@@ -8,7 +8,7 @@ from matplotlib.colors import to_rgba
 
 from vitalfew.plots.labels import short_names
 from vitalfew.plots.points import Cloud, dot, jittered, line
-from vitalfew.plots.scales import Scale, finite, scale_for, without_wild
+from vitalfew.plots.scales import Scale, finite, horizontal_scale, scale_for, without_wild
 from vitalfew.plots.sheet import BELOW_AXES, LINE, MARGIN, WIDTH, Sheet, wrap
 from vitalfew.plots.style import BLUE, GREY, SMALL, TEXT, StyledFigure
 from vitalfew.result import Figure
@@ -78,7 +78,7 @@ class _Panel:
             self.x_scale = self._level_scale(dict(sorted(levels.items())), width)
             x = jittered(x, 0.22)
         else:
-            self.x_scale = scale_for(x, width, log=True)
+            self.x_scale = horizontal_scale(x, width, log=True)
         self.cloud = Cloud(x[~fitted], y[~fitted], y_scale, _MOST_POINTS)
 
     def draw(self, axes: Axes) -> None:

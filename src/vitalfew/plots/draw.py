@@ -1,6 +1,9 @@
 """Draw any figure that a method describes."""
 
 from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
 
 from vitalfew.plots.curves import curves
 from vitalfew.plots.ranked import boxes, intervals
@@ -24,4 +27,5 @@ def draw(figure: Figure) -> StyledFigure:
     with styled():
         if figure.data.empty:
             return Sheet(figure.title, 0, notes=["There is nothing to show."]).figure
-        return _DRAWERS[figure.kind](figure)
+        drawable = figure.data.replace([np.inf, -np.inf], np.nan)
+        return _DRAWERS[figure.kind](replace(figure, data=drawable))

@@ -24,18 +24,14 @@ def shorten(text: str, most: int) -> str:
 
 
 def short_names(names: Iterable[object], most: int) -> list[str]:
-    """Names cut to `most` characters. Those that would look alike keep the part that differs."""
+    """Names cut to `most` characters. Those that would look alike show where they differ."""
     full = [printable(name) for name in names]
     alike = defaultdict(set)
     for name in full:
         alike[shorten(name, most)].add(name)
     shown = {}
     for short, group in alike.items():
-        columns = enumerate(zip_longest(*group))
-        differs = next((place for place, letters in columns if len(set(letters)) > 1), 0)
-        start = max(differs - most // 4, 0)
-        for name in group:
-            shown[name] = short if len(group) == 1 else f"…{name[start : start + most - 2]}…"
+        shown |= dict.fromkeys(group, short) if len(group) == 1 else _differences(group, most)
     return [shown[name] for name in full]
 
 
@@ -46,6 +42,18 @@ def number(value: float) -> str:
     if abs(value) < 1e12 and (value == round(value) or abs(value) >= 100):
         return str(round(value))
     return f"{value:#.3g}".removesuffix(".")
+
+
+def _differences(names: set[str], most: int) -> dict[str, str]:
+    """The stretch from just before their first difference to just after their last."""
+    context = most // 8
+    start = max(_shared_length(names) - context, 0)
+    end = max(_shared_length(name[::-1] for name in names) - context, 0)
+    return {name: f"…{shorten(name[start : len(name) - end], most - 2)}…" for name in names}
+
+
+def _shared_length(names: Iterable[str]) -> int:
+    return next(at for at, letters in enumerate(zip_longest(*names)) if len(set(letters)) > 1)
 
 
 def _printable_character(character: str) -> str:

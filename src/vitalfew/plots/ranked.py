@@ -9,7 +9,7 @@ from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.colors import to_rgba
 
 from vitalfew.plots.labels import number, short_names
-from vitalfew.plots.scales import Scale, finite, scale_for
+from vitalfew.plots.scales import Scale, finite, horizontal_scale
 from vitalfew.plots.sheet import BELOW_AXES, LINE, MARGIN, WIDTH, Key, Sheet, text_width, wrap
 from vitalfew.plots.style import BLUE, GREY, INK, MUTED, SERIES_COLOURS, SMALL, TEXT, StyledFigure
 from vitalfew.result import Figure
@@ -22,7 +22,7 @@ _PALE = 0.35  # the opacity of an input that was not selected
 def intervals(figure: Figure) -> StyledFigure:
     rows = _Rows(figure.data, ["value", "low", "high", "series"])
     data = rows.data
-    series, names = pd.factorize(data["series"].fillna(""))
+    series, names = pd.factorize(data["series"].astype(object).fillna(""))
     colours = [SERIES_COLOURS[index % len(SERIES_COLOURS)] for index in range(len(names))]
     key = [
         (name, _swatch(colour))
@@ -38,7 +38,7 @@ def intervals(figure: Figure) -> StyledFigure:
 
     value, low, high = (data[column].to_numpy(float) for column in ("value", "low", "high"))
     extent = finite(value, low, high, [0])
-    scale = scale_for(extent, width, pad=(0.03 if extent.min() < 0 else 0, 0.14))
+    scale = horizontal_scale(extent, width, pad=(0.03 if extent.min() < 0 else 0, 0.14))
     rows.frame(axes, scale, labelled=True)
     thickness = 0.74 / len(names)
     y = data["row"].to_numpy() + (series - (len(names) - 1) / 2) * thickness
@@ -73,7 +73,7 @@ def boxes(figure: Figure) -> StyledFigure:
         axes = sheet.axes(rows.left + index * (width + gap), top, width, height)
         axes.set_title("\n".join(titles[index]), loc="left", size=TEXT)
         low, q1, median, q3, high = values = data[columns].to_numpy(float).T
-        rows.frame(axes, scale_for(values, width), labelled=index == 0)
+        rows.frame(axes, horizontal_scale(values, width), labelled=index == 0)
         y = data["row"].to_numpy()
         colours = np.where(data["selected"], BLUE, GREY)
         _segments(axes, low, y, high, y, colors=colours, linewidths=1.1)

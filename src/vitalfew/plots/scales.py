@@ -1,6 +1,6 @@
 """An axis's limits and its few ticks, settled before the layout that depends on them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from matplotlib.axis import Axis
@@ -9,6 +9,10 @@ from numpy.typing import ArrayLike
 
 from vitalfew.plots.sheet import text_width
 from vitalfew.plots.style import SMALL
+
+_PAD = (0.04, 0.04)  # the shares of the range that are added below and above it
+_DIGIT_WIDTH = 0.64 * SMALL / 72  # inches
+_OVERHANG = 0.11
 
 
 @dataclass(frozen=True)
@@ -42,7 +46,7 @@ def finite(*arrays: ArrayLike) -> np.ndarray:
 
 
 def scale_for(
-    values: ArrayLike, inches: float, *, pad: tuple[float, float] = (0.04, 0.04), log: bool = False
+    values: ArrayLike, inches: float, *, pad: tuple[float, float] = _PAD, log: bool = False
 ) -> Scale:
     """`log` allows a logarithmic axis, where the values spread evenly over several decades."""
     values = finite(values)
@@ -56,9 +60,25 @@ def scale_for(
     low, high = low - pad[0] * (high - low), high + pad[1] * (high - low)
     locator = MaxNLocator(most, steps=[1, 2, 2.5, 5, 10], integer=whole)
     ticks = [float(tick) for tick in locator.tick_values(low, high) if low <= tick <= high]
-    labels = _tick_labels(ticks)
-    stride = int(np.ceil(len(ticks) * 0.075 * max(map(len, labels), default=1) / inches)) or 1
-    return Scale(low, high, ticks[::stride], labels[::stride])
+    return Scale(low, high, ticks, _tick_labels(ticks))
+
+
+def horizontal_scale(
+    values: ArrayLike, inches: float, *, pad: tuple[float, float] = _PAD, log: bool = False
+) -> Scale:
+    """Only the ticks whose labels neither touch each other nor hang far over the ends."""
+    scale = scale_for(values, inches, pad=pad, log=log)
+    along = np.array([scale.low, *scale.ticks, scale.high])
+    along = np.log(along) if scale.log else along
+    places = inches * (along[1:-1] - along[0]) / np.ptp(along)
+    ticks, labels, free_from = [], [], -_OVERHANG
+    for tick, label, place in zip(scale.ticks, scale.labels, places, strict=True):
+        half = _DIGIT_WIDTH * len(label) / 2
+        if free_from <= place - half and place + half <= inches + _OVERHANG:
+            ticks.append(tick)
+            labels.append(label)
+            free_from = place + half + _DIGIT_WIDTH
+    return replace(scale, ticks=ticks, labels=labels)
 
 
 def without_wild(values: ArrayLike, keep: ArrayLike) -> np.ndarray:
@@ -74,7 +94,7 @@ def without_wild(values: ArrayLike, keep: ArrayLike) -> np.ndarray:
 
 def _log_scale(low: float, high: float, most: int) -> Scale:
     first, last = np.log10([low, high])
-    first, last = first - 0.04 * (last - first), last + 0.04 * (last - first)
+    first, last = first - _PAD[0] * (last - first), last + _PAD[1] * (last - first)
     powers = np.arange(np.ceil(first), np.floor(last) + 1)
     ticks = (10 ** powers[:: int(np.ceil(len(powers) / most))]).tolist()
     return Scale(10**first, 10**last, ticks, [f"{tick:g}" for tick in ticks], log=True)

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 
 from vitalfew.plots.labels import short_names
 from vitalfew.plots.points import Cloud, dot, jittered, line
-from vitalfew.plots.scales import Scale, finite, scale_for, without_wild
+from vitalfew.plots.scales import Scale, finite, horizontal_scale, scale_for, without_wild
 from vitalfew.plots.sheet import BELOW_AXES, LINE, MARGIN, WIDTH, Key, Sheet, wrap
 from vitalfew.plots.style import BLUE, INK, SERIES_COLOURS, TEXT, VERMILION, StyledFigure
 from vitalfew.result import Figure
@@ -27,7 +27,7 @@ def agreement(figure: Figure) -> StyledFigure:
     if len(outcomes) == 2:
         observed = jittered(observed, 0.05 * np.ptp(outcomes))
         notes.append("The two observed values are spread sideways to show the points.")
-    scale = scale_for(finite(observed, predicted), _HEIGHT)
+    scale = horizontal_scale(finite(observed, predicted), _HEIGHT)
     cloud = Cloud(observed, predicted, scale, _MOST_POINTS)
     key = [("Perfect prediction", _DASHED)]
     labels = figure.x_label or "Observed", figure.y_label or "Predicted"
@@ -43,7 +43,7 @@ def cp(figure: Figure) -> StyledFigure:
         figure.data.loc[figure.data["part"] == part, ["size", "cp"]].to_numpy(float).T
         for part in ("promising", "best", "boundary")
     )
-    x_scale = scale_for(figure.data["size"].to_numpy(float), WIDTH)
+    x_scale = horizontal_scale(figure.data["size"].to_numpy(float), WIDTH - 1.5)
     y_scale = scale_for(without_wild(promising[1], finite(best[1], boundary[1])), _HEIGHT)
     cloud = Cloud(promising[0], promising[1], y_scale, _MOST_POINTS)
     star = dot(VERMILION, 14, "*")
@@ -63,12 +63,12 @@ def cp(figure: Figure) -> StyledFigure:
 def steps(figure: Figure) -> StyledFigure:
     data = figure.data.reindex(columns=["x", "y", "series"])
     x, y = data[["x", "y"]].to_numpy(float).T
-    series, names = pd.factorize(data["series"].fillna(""))
+    series, names = pd.factorize(data["series"].astype(object).fillna(""))
     # Five markers and six colours give thirty series a look of their own.
     looks = zip(names, cycle(SERIES_COLOURS), cycle("osD^v"), strict=False)
     styles = [{"linestyle": "-", **dot(colour, 5, marker)} for _, colour, marker in looks]
     key = [entry for entry in zip(short_names(names, 60), styles, strict=True) if entry[0]]
-    scales = scale_for(x, WIDTH), scale_for(y, _HEIGHT, log=True)
+    scales = horizontal_scale(x, WIDTH - 1.5), scale_for(y, _HEIGHT, log=True)
     sheet, axes = _frame(figure.title, (figure.x_label, figure.y_label), *scales, key[:30], [])
     for index, style in enumerate(styles):
         own = series == index
