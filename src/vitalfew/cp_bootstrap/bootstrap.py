@@ -78,11 +78,14 @@ class Bootstrap:
 
 
 def run_bootstrap(full: FullModel, options: CpOptions, seed: int, device: Device) -> Bootstrap:
-    extra_rss = ExtraRss(full.root, draw_scores(full, options, seed), device)
-    own_models = promising_factors(full, options, extra_rss.t, device)
+    scores = device.xp.asarray(draw_scores(full, options, seed))
+    t = scores @ device.xp.asarray(full.root).T
+    own_models = promising_factors(full, options, t, device)
+    extra_rss = ExtraRss(full.root, scores, t, own_models[:, full.owners], device)
+    del scores, t  # so that the memory shrinks as samples are settled
     kept = distinct_models(own_models)
     columns = kept[:, full.owners]
-    winners = find_winners(extra_rss, columns, own_models[:, full.owners], options.criterion)
+    winners = find_winners(extra_rss, columns, options.criterion)
 
     sizes, wins = columns.sum(axis=1), np.bincount(winners.model, minlength=len(kept))
     # Single precision hides the last digits, in which devices differ.

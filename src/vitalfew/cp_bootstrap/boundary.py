@@ -6,7 +6,7 @@ dropped ones, and a triangular root of their covariance. Nodes lie along the las
 
 import numpy as np
 
-from vitalfew.cp_bootstrap.full_model import FullModel
+from vitalfew.cp_bootstrap.full_model import FullModel, qr_triangle
 
 MOST_INPUTS = 20
 MOST_COLUMNS = 50
@@ -19,7 +19,7 @@ def lower_boundary(full: FullModel, keep_intercept: bool) -> dict[int, float]:
     widths = np.bincount(full.owners)
     order = np.argsort(-widths[full.owners], kind="stable")  # wide factors while nodes are few
     root = full.root[order[order > 0] if keep_intercept else order]
-    lower, t = np.linalg.qr(root.T, mode="r").T[..., None], (root @ full.scores)[:, None]
+    lower, t = qr_triangle(root.T).T[..., None], (root @ full.scores)[:, None]
     extra, sizes = np.zeros(1), np.array([full.width])
     for width in sorted(widths[int(keep_intercept) :], reverse=True):
         kept_lower, kept_t, kept_extra = lower, t[width:], extra

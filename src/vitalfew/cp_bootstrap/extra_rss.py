@@ -5,50 +5,39 @@ It is in units of each sample's error variance, so that Cp = extra + 2 size - co
 
 import numpy as np
 
+from vitalfew.cp_bootstrap.bounds import ceilings, floor_terms, floors
 from vitalfew.cp_bootstrap.device import Array, Device
 
 WORST_CONDITION = 1e6  # up to which solving with the correlations keeps ten digits
-SLACK = 1e-7  # keeps rounding from breaking a bound
 PROJECTION_GAIN = 4  # how much less a pair costs in one large product than picked out singly
+TILES = 32  # to a work array, so that one stays in the cache
+TILE_SAMPLES = 256
 
 
 class ExtraRss:
     """Holds the samples that are still open. The first, the data itself, always stays."""
 
-    def __init__(self, root: np.ndarray, scores: np.ndarray, device: Device) -> None:
+    def __init__(
+        self, root: np.ndarray, scores: Array, t: Array, own_models: np.ndarray, device: Device
+    ) -> None:
+        """`own_models` marks the columns that each sample's promising model keeps."""
         self.device, xp = device, device.xp
         correlation = root @ root.T
-        spectrum = np.linalg.eigvalsh(correlation)
-        self.well_conditioned = bool(spectrum[0] * WORST_CONDITION > spectrum[-1])
-        # The lower bound ignores the intercept, which uncentred inputs tie to every other column.
-        self.largest_eigenvalue = float(np.linalg.eigvalsh(correlation[1:, 1:])[-1])
         self.root, self.correlation = xp.asarray(root), xp.asarray(correlation)
-        self.scores = xp.asarray(scores)
-        self.t = self.scores @ self.root.T
-        self.floors = xp.square(self.t) * ((1 - SLACK) / self.largest_eigenvalue)
-        self.floors[:, 0] = 0
+        self.scores, self.t = scores, t
+        self.own_sizes = xp.asarray(own_models.sum(axis=1))
+        self.well_conditioned = bool(np.linalg.cond(correlation) < WORST_CONDITION)
+        if self.well_conditioned:
+            self.floor_terms = floor_terms(correlation, t, 1 - own_models.mean(axis=0), device)
+            self.own_ceilings = ceilings(correlation, t, xp.asarray(~own_models), device)
+        else:
+            self.own_ceilings = xp.full(len(t), np.inf)
 
     def narrow(self, samples: Array) -> None:
         self.scores = self.scores[samples]
-        self.t = self.t[samples]
-        self.floors = self.floors[samples]
-
-    def ceilings(self, dropped: Array) -> Array:
-        """An upper bound for each sample and a model of its own, given as (samples, columns).
-
-        It is the cost of zeroing the dropped coefficients and refitting only the intercept.
-        """
-        xp = self.device.xp
-        if not self.well_conditioned:
-            return xp.full(len(dropped), np.inf)
-        precision = xp.linalg.inv(self.correlation)
-        bounds = xp.empty(len(dropped))
-        for part in self.device.chunks(*dropped.shape):
-            zeroed = self.t[part] * dropped[part]
-            slopes = zeroed @ precision
-            regained = xp.square(slopes[:, 0]) / precision[0, 0] * ~dropped[part, 0]
-            bounds[part] = (zeroed * slopes).sum(axis=1) * (1 + SLACK) - regained
-        return bounds + SLACK
+        if self.well_conditioned:
+            self.t = self.t[samples]
+            self.floor_terms = self.floor_terms[samples]
 
     def below(self, dropped: Array, limits: Array) -> Array:
         """(models, samples), for models of one size, given as (models, columns).
@@ -63,7 +52,7 @@ class ExtraRss:
         if not self.well_conditioned:
             return self._projected(columns)
 
-        extra = dropped.astype(float) @ self.floors.T
+        extra = floors(self.floor_terms, dropped)
         contenders = extra <= limits
         contenders[:, 0] = True
         counts = self.device.to_host(contenders.sum(axis=1))
@@ -96,16 +85,19 @@ class ExtraRss:
         across = columns[:, None, :]
         correlations = self.correlation.take(columns[:, :, None] * width + across)
         t = self.t.take(samples[:, :, None] * width + across).transpose(0, 2, 1)
+        if samples.shape[1] > columns.shape[1]:  # then inverting is quicker
+            return (t * (xp.linalg.inv(correlations) @ t)).sum(axis=1)
         return (t * xp.linalg.solve(correlations, t)).sum(axis=1)
 
     def _projected(self, columns: Array) -> Array:
         """Each model on all samples, through QR, which is safe at any condition number."""
         xp, (models, dropped) = self.device.xp, columns.shape
         bases, _ = xp.linalg.qr(self.root[columns].transpose(0, 2, 1))
-        directions = bases.transpose(0, 2, 1).reshape(models * dropped, -1)
         extra = xp.empty((models, len(self.scores)))
-        for part in self.device.chunks(len(self.scores), len(directions)):
-            lengths = directions @ self.scores[part].T
-            lengths *= lengths
-            extra[:, part] = lengths.reshape(models, dropped, -1).sum(axis=1)
+        for group in self.device.chunks(models, dropped * TILE_SAMPLES * TILES):
+            directions = bases[group].transpose(0, 2, 1).reshape(-1, len(self.root))
+            for part in self.device.chunks(len(self.scores), len(directions) * TILES):
+                lengths = directions @ self.scores[part].T
+                lengths *= lengths
+                extra[group, part] = lengths.reshape(-1, dropped, lengths.shape[1]).sum(axis=1)
         return extra

@@ -15,6 +15,7 @@ from vitalfew.cp_bootstrap.factors import Factor, column_owners, factors_of, inp
 from vitalfew.errors import UserError, listing
 
 MOST_COLUMNS = 1_000
+MOST_CELLS = 100_000_000
 COLLINEAR = 1e-7  # the share of a column's spread that the earlier columns must leave over
 EXACT = 1e-10  # the same for the response
 INVOLVED = 1e-5  # the least weight, against the largest, of a column named in a message
@@ -70,8 +71,9 @@ def fit_full_model(X: pd.DataFrame, y: np.ndarray, response: str) -> FullModel:
     means = np.nanmean(table, axis=0)
     table = np.nan_to_num(table - means, copy=False)
     scales = np.abs(table).max(axis=0)
-    triangle = np.linalg.qr(np.column_stack([np.ones(len(y)), table / scales]), mode="r")
-    triangle *= np.where(np.diag(triangle) < 0, -1, 1)[:, None]  # the same on any LAPACK
+    table /= scales
+    table = np.column_stack([np.ones(len(y)), table])
+    triangle = qr_triangle(table)
     rounding = 4 * np.finfo(float).eps * abs(means[-1]) / scales[-1] * np.sqrt(len(y))
     _check_collinearity(triangle[:-1, :-1], names)
     _check_residual(triangle, rounding, names, response)
@@ -83,6 +85,12 @@ def fit_full_model(X: pd.DataFrame, y: np.ndarray, response: str) -> FullModel:
     to_coefficients[1:] /= scales[:-1, None]
     to_coefficients[0] -= means[:-1] @ to_coefficients[1:]
     return FullModel(factors, len(y), means[:-1], scores, to_coefficients, float(residual_sd))
+
+
+def qr_triangle(matrix: np.ndarray) -> np.ndarray:
+    """R with no negative diagonal entry, which is the same on any LAPACK."""
+    triangle = np.asarray(np.linalg.qr(matrix, mode="r"))
+    return triangle * np.where(np.diag(triangle) < 0, -1, 1)[:, None]
 
 
 def _check_size(factors: list[Factor], rows: int) -> None:
@@ -99,6 +107,11 @@ def _check_size(factors: list[Factor], rows: int) -> None:
         raise UserError(
             f"cp-bootstrap takes at most {MOST_COLUMNS:,} columns, but there are {count}. "
             "Leave inputs out, or use the method gp."
+        )
+    if rows * width > MOST_CELLS:
+        raise UserError(
+            f"cp-bootstrap takes at most {MOST_CELLS // width:,} rows for {count}. "
+            "Use a random sample of the rows."
         )
 
 

@@ -25,21 +25,18 @@ def best_model(cp: np.ndarray, sizes: np.ndarray, criterion: Criterion) -> int:
     return int(np.argmax(cp <= cp.min() + TOLERANCE))  # rounding must not break a tie
 
 
-def find_winners(
-    extra_rss: ExtraRss, models: np.ndarray, own_models: np.ndarray, criterion: Criterion
-) -> Winners:
+def find_winners(extra_rss: ExtraRss, models: np.ndarray, criterion: Criterion) -> Winners:
     """`best_model` for all resamples at once, from the smallest models upwards.
 
-    `models` marks the columns that each model keeps, and `own_models` those of each sample's
-    promising model, whose Cp is the first bar that the others must clear.
+    `models` marks the columns that each model keeps. The Cp of a sample's own promising model is
+    the first bar that the others must clear.
     """
     device, xp = extra_rss.device, extra_rss.device.xp
-    count, width = own_models.shape
+    count, width = extra_rss.scores.shape
     parsimonious = criterion == "unbiased-min-p"
-    own_sizes = xp.asarray(own_models.sum(axis=1))
-    bar = extra_rss.ceilings(xp.asarray(~own_models)) + (2 * own_sizes - width)
+    bar = extra_rss.own_ceilings + (2 * extra_rss.own_sizes - width)
     if parsimonious:  # where an unbiased model is certain, no biased one can win
-        bar = xp.where(bar <= own_sizes, -np.inf, bar)
+        bar = xp.where(bar <= extra_rss.own_sizes, -np.inf, bar)
 
     samples = xp.arange(count)
     winner, unbiased = xp.zeros(count, dtype=int), xp.zeros(count, dtype=bool)
@@ -48,8 +45,9 @@ def find_winners(
         least_cp = 2 * size - width
         still_open = ~unbiased[samples] if parsimonious else bar[samples] >= least_cp
         still_open[0] = True
-        samples = samples[still_open]
-        extra_rss.narrow(still_open)
+        if not still_open.all():
+            samples = samples[still_open]
+            extra_rss.narrow(still_open)
 
         peers = np.flatnonzero(sizes == size)
         for part in device.chunks(len(peers), max(len(samples), width * (width - size))):
