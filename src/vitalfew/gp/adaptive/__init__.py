@@ -1,0 +1,1 @@
+"""Spend a simulator's budget in a few batches, then check the answer on the simulator."""

@@ -1,0 +1,22 @@
+"""The options of the `gp` method when it has a simulator to run."""
+
+from dataclasses import dataclass
+
+from vitalfew.gp.options import GpOptions
+from vitalfew.options import option
+
+
+@dataclass(frozen=True)
+class AdaptiveOptions(GpOptions):
+    max_rounds: int = option(
+        "The most batches of runs, the first design included. A raised budget gets as many again.",
+        8,
+        ge=1,
+    )
+    tolerance: float = option(
+        "The share of the variance that the discarded inputs may cause together for the check on "
+        "the simulator to pass.",
+        0.01,
+        gt=0,
+        lt=1,
+    )
