@@ -104,6 +104,18 @@ def test_predictions_are_drawn_against_observations():
     assert axes.get_xlim() == axes.get_ylim()
 
 
+def test_cp_shows_the_line_cp_equals_p_and_is_not_flattened_by_hopeless_models():
+    rows = [(3, 2.5, "best"), (4, 5, "promising"), (2, 9000, "promising"), (3, 2, "boundary")]
+    data = pd.DataFrame(rows, columns=["size", "cp", "part"])
+    (axes,) = draw(Figure("f", "cp", "T", "", data)).axes
+    marked = {line.get_marker(): line.get_xydata().tolist() for line in axes.lines}
+    (dashed,) = (line for line in axes.lines if line.is_dashed())
+    assert np.array_equal(*dashed.get_data())
+    assert marked["*"] == [[3, 2.5]]
+    assert marked["^"] == [[2, axes.get_ylim()[1]]]
+    assert axes.get_ylim()[1] < 10
+
+
 @pytest.mark.parametrize("levels", [["high", "low"], [f"treatment {n}" for n in range(20)]])
 def test_categories_are_named_on_their_axis(levels):
     at = np.arange(len(levels))

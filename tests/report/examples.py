@@ -33,7 +33,7 @@ def figure_of(kind, names, points=75):
         size = rng.integers(2, 12, points)
         promising = {"size": size, "cp": size + rng.exponential(4, points) - 2, "part": "promising"}
         best = {"size": [3], "cp": [1.0], "part": "best"}
-        boundary = {"size": [1, 12], "cp": [1, 12], "part": "boundary"}
+        boundary = {"size": [1, 12], "cp": [90, 9], "part": "boundary"}
         return pd.concat(map(pd.DataFrame, [promising, best, boundary]))
 
     def progress(name, size):

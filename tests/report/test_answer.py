@@ -25,6 +25,16 @@ def test_the_finding(inputs, selected, sentence):
     assert finding(result_of(list(inputs), list(selected))) == sentence
 
 
+def test_inputs_that_were_left_out_are_not_counted():
+    result = result_of(["a", "b", "id"], ["a"], notes={"id": "left out: identifier"})
+    assert finding(result) == "1 of the 2 inputs analysed matters for y: a."
+
+
+def test_a_long_list_is_cut_and_counted():
+    names = [f"input_number_{index:05}" for index in range(50)]
+    assert finding(result_of(names, names)).endswith(f"{names[4]}, {names[5]} and 44 more.")
+
+
 def test_a_method_that_could_not_run_makes_no_claim_and_no_disagreement():
     refused = nothing_selected("cp-bootstrap", "y", ["a", "b"], "too few rows")
     assert finding(refused) == "No input was selected for y."
@@ -37,7 +47,7 @@ def test_a_method_that_could_not_run_makes_no_claim_and_no_disagreement():
 )
 def test_a_share_is_never_rounded_to_all_or_nothing(share, words):
     result = result_of(["a", "b"], ["a"], explained=share, explained_meaning="cross-validated")
-    assert explanation(result) == f"It explains {words} of the variance of y (cross-validated)."
+    assert explanation(result) == f"It explains {words} of the variance (cross-validated)."
 
 
 @pytest.mark.parametrize(
@@ -69,7 +79,7 @@ def test_the_terminal_answer():
         warnings=["Few rows."],
     )
     assert answer_text(source_of(warnings=["One run failed."]), [result]).splitlines() == [
-        "[gp] 2 of the 3 inputs matter for y: bb and a. Together they explain 90% of the variance of y.",  # noqa: E501
+        "[gp] 2 of the 3 inputs matter for y: bb and a. Together they explain 90% of the variance.",
         "",
         "  Rank  Input             Main effect            Total effect  Evidence",
         "     1  bb     0.300 (0.150 to 0.600)  0.600 (0.590 to 0.610)        60",

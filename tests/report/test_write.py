@@ -31,7 +31,7 @@ def study():
         explained=0.9,
         details={"versions": {"scipy": "1.2.3"}, "noise": [np.nan, np.inf]},
         tables=[table_of("pairs", first=["a"], size=[0.25])],
-        methods_text="We screened.",
+        methods_text="We used BART.",
         references=["Sobol (1993)."],
     )
     return source, [gp, result_of(INPUTS, ["b", "c"], method="cp-bootstrap", notes=NOTES)]
@@ -81,21 +81,23 @@ def test_the_summary_is_strict_json(written):
 def test_the_page_leads_with_the_answer_and_embeds_the_saved_figures(written):
     page = written["report.html"].decode()
     in_order = [
-        "2 of the 5 inputs matter for y: b and a.",
+        "2 of the 4 inputs analysed matter for y: b and a.",
         "Both methods select b. Only gp selects a. Only cp-bootstrap selects c.",
         "<tr class=marked><td>a</td><td>✓ selected (rank 2)</td><td>no (rank 3)</td></tr>",
-        "<b>twin</b>: stand-in for a",
         base64.b64encode(written["figures/y_gp_intervals.png"]).decode(),
+        "twin: <i>stand-in for a</i>",
         "Title of pairs",
         "<b>fixed</b>: constant</li>",
         "Title of rounds",
-        "We screened.",
+        "We used BART.",
         "Sobol (1993).",
+        "<dt>BART</dt>",
         "scipy 1.2.3",
         "<dt>table.path</dt><dd>runs.csv</dd>",
     ]
     places = [page.index(part) for part in in_order]
     assert places == sorted(places)
+    assert "<dt>Latin hypercube</dt>" not in page
 
 
 def test_saved_and_reloaded_results_give_the_same_bytes(written, tmp_path):

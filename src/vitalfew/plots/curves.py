@@ -36,8 +36,10 @@ def curves(figure: Figure) -> StyledFigure:
     width = (WIDTH - left - 2 * MARGIN - _GAP * (columns - 1)) / columns
     panels = [_Panel(group, y_scale, width) for group in groups]
     titles = [wrap(name, width, TEXT - 0.5) for name in short_names(names, int(width * 22))]
-    below = max(panel.tick_height for panel in panels)
-    pitch = height + below + LINE * max(map(len, titles)) + 0.1
+    below = [
+        panel.tick_height + LINE * len(title) for panel, title in zip(panels, titles, strict=True)
+    ]
+    pitches = [height + max(below[at : at + columns]) + 0.1 for at in range(0, len(below), columns)]
 
     notes = dict.fromkeys(note for panel in panels for note in panel.cloud.notes)
     cut = f"Showing {len(groups)} of {len(every)} inputs." if len(groups) < len(every) else ""
@@ -51,12 +53,12 @@ def curves(figure: Figure) -> StyledFigure:
         )
     if not fitted.all():
         key.append(("Data", dot(GREY)))
-    sheet = Sheet(figure.title, rows * pitch, key=key, x_label=figure.x_label, notes=[cut, *notes])
+    sheet = Sheet(figure.title, sum(pitches), key=key, x_label=figure.x_label, notes=[cut, *notes])
     sheet.label_x(left, WIDTH - 2 * MARGIN)
     sheet.label_y(y_label)
     for index, (panel, title) in enumerate(zip(panels, titles, strict=True)):
         row, column = divmod(index, columns)
-        axes = sheet.axes(left + column * (width + _GAP), row * pitch + 0.04, width, height)
+        axes = sheet.axes(left + column * (width + _GAP), sum(pitches[:row]), width, height)
         y_scale.apply(axes.yaxis, ticks=column == 0)
         panel.draw(axes)
         axes.set_xlabel("\n".join(title), size=TEXT - 0.5)

@@ -29,17 +29,17 @@ def short_names(names: Iterable[object], most: int) -> list[str]:
     alike = defaultdict(set)
     for name in full:
         alike[shorten(name, most)].add(name)
-    shown = {}
+    shown: dict[str, str] = {}
     for short, group in alike.items():
         shown |= dict.fromkeys(group, short) if len(group) == 1 else _differences(group, most)
     return [shown[name] for name in full]
 
 
 def number(value: float) -> str:
-    """Three significant digits, but whole numbers in full."""
+    """Three significant digits, but all those before the decimal point."""
     if not math.isfinite(value):
         return "" if math.isnan(value) else str(value)
-    if abs(value) < 1e12 and (value == round(value) or abs(value) >= 100):
+    if value == 0 or 100 <= abs(value) < 1e12:
         return str(round(value))
     return f"{value:#.3g}".removesuffix(".")
 

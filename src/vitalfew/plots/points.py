@@ -7,7 +7,6 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from vitalfew.plots.scales import Scale
-from vitalfew.plots.style import VERMILION
 
 
 def dot(colour: str, size: float = 4.5, marker: str = "o") -> dict[str, Any]:
@@ -41,7 +40,7 @@ class Cloud:
         size, opacity = 4.4 - 1.6 * self._crowding**0.5, 0.75 - 0.4 * self._crowding**0.5
         line(axes, self._x, self._y, linestyle="none", alpha=opacity, zorder=1, **dot(colour, size))
         for marker, edge, x in self._beyond:
-            style = dot(VERMILION, 5, marker)
+            style = dot(colour, 5.5, marker)
             line(axes, x, np.full(len(x), edge), linestyle="none", clip_on=False, **style)
 
 

@@ -110,7 +110,7 @@ class _Rows:
             height + BELOW_AXES,
             width=max(WIDTH, self.left + plot_width + 2 * MARGIN),
             key=key,
-            x_label=figure.x_label,
+            x_label=figure.x_label or figure.y_label,  # either way, it names the values
             notes=self._notes,
         )
         sheet.label_x(self.left, sheet.width - 2 * MARGIN)

@@ -45,7 +45,7 @@ class Sheet:
         footnotes = wrap(" ".join(filter(None, notes)), room, SMALL)
 
         key_top = MARGIN + 1.2 * LINE * len(titles) + 0.04
-        self._top = key_top + (LINE * (key_places[-1][1] + 1) if key else 0) + 0.08
+        self._top = key_top + (LINE * (key_places[-1][1] + 1) if key else 0) + 0.1
         bottom = self._top + height + LINE * len(self._x_label) + 0.06
         self._height = bottom + LINE * len(footnotes) + MARGIN
         self.figure = StyledFigure((width, self._height), DPI, facecolor="white")
@@ -93,7 +93,7 @@ def text_width(texts: Iterable[str], size: float, weight: str = "normal") -> flo
 
 def wrap(text: str, room: float, size: float, weight: str = "normal") -> list[str]:
     """Lines of at most `room` inches."""
-    text = shorten(printable(text), 240)
+    text = shorten(" ".join(shorten(word, 48) for word in printable(text).split(" ")), 240)
     lines = [text] if text else []
     while (width := text_width(lines, size, weight)) > room:
         lines = textwrap.wrap(text, max(int(max(map(len, lines)) * room / width), 1))

@@ -10,9 +10,9 @@ from matplotlib.axes import Axes
 
 from vitalfew.plots.labels import short_names
 from vitalfew.plots.points import Cloud, dot, jittered, line
-from vitalfew.plots.scales import Scale, finite, horizontal_scale, scale_for, without_wild
+from vitalfew.plots.scales import Scale, finite, horizontal_scale, scale_for
 from vitalfew.plots.sheet import BELOW_AXES, LINE, MARGIN, WIDTH, Key, Sheet, wrap
-from vitalfew.plots.style import BLUE, INK, SERIES_COLOURS, TEXT, VERMILION, StyledFigure
+from vitalfew.plots.style import BLUE, INK, MUTED, SERIES_COLOURS, TEXT, VERMILION, StyledFigure
 from vitalfew.result import Figure
 
 _HEIGHT = 3.2
@@ -33,8 +33,7 @@ def agreement(figure: Figure) -> StyledFigure:
     labels = figure.x_label or "Observed", figure.y_label or "Predicted"
     sheet, axes = _frame(figure.title, labels, scale, scale, key, notes + cloud.notes, square=True)
     cloud.draw(axes, BLUE)
-    diagonal = np.array([scale.low, scale.high])
-    line(axes, diagonal, diagonal, **_DASHED)
+    _diagonal(axes, scale)
     return sheet.figure
 
 
@@ -43,19 +42,23 @@ def cp(figure: Figure) -> StyledFigure:
         figure.data.loc[figure.data["part"] == part, ["size", "cp"]].to_numpy(float).T
         for part in ("promising", "best", "boundary")
     )
-    x_scale = horizontal_scale(figure.data["size"].to_numpy(float), WIDTH - 1.5)
-    y_scale = scale_for(without_wild(promising[1], finite(best[1], boundary[1])), _HEIGHT)
+    sizes = figure.data["size"].to_numpy(float)
+    x_scale = horizontal_scale(sizes, WIDTH - 1.5)
+    # Models that lack a strong input have a huge Cp, and would flatten those near the line.
+    heights = finite(figure.data["cp"], sizes)
+    ceiling = finite(3 * sizes, 2 * best[1], [0]).max()
+    y_scale = scale_for(heights[heights <= ceiling], _HEIGHT)
     cloud = Cloud(promising[0], promising[1], y_scale, _MOST_POINTS)
     star = dot(VERMILION, 14, "*")
-    key = [
-        ("Promising model", dot(BLUE)),
-        ("Best model", star),
-        ("Cp = p: no sign of bias below", _DASHED),
-    ]
-    labels = figure.x_label or "Factors in the model, p", figure.y_label or "Mallows' Cp"
+    lowest = {"linestyle": "-", "color": MUTED, "linewidth": 1.2}
+    key = [("Promising model", dot(BLUE)), ("Best model", star), ("Cp = p", _DASHED)]
+    if boundary.size:
+        key.append(("Boundary: lowest possible Cp", lowest))
+    labels = figure.x_label or "Coefficients in the model, p", figure.y_label or "Mallows' Cp"
     sheet, axes = _frame(figure.title, labels, x_scale, y_scale, key, cloud.notes)
     cloud.draw(axes, BLUE)
-    line(axes, *boundary[:, np.argsort(boundary[0])], **_DASHED)
+    _diagonal(axes, x_scale)
+    line(axes, *boundary[:, np.argsort(boundary[0])], **lowest)
     line(axes, *best, linestyle="none", clip_on=False, **star)
     return sheet.figure
 
@@ -74,6 +77,11 @@ def steps(figure: Figure) -> StyledFigure:
         own = series == index
         line(axes, x[own], y[own], markevery=int(own.sum()) // 40 + 1, **style)
     return sheet.figure
+
+
+def _diagonal(axes: Axes, scale: Scale) -> None:
+    ends = np.array([scale.low, scale.high])
+    line(axes, ends, ends, **_DASHED)
 
 
 def _frame(

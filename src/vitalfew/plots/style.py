@@ -1,6 +1,7 @@
 """The one style, applied to our figures alone."""
 
 import io
+import logging
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -38,9 +39,18 @@ _STYLED_GROUPS = ("axes.", "font.", "grid.", "lines.", "patch.", "text.", "xtick
 @contextmanager
 def styled() -> Iterator[None]:
     """Hold the user's own Matplotlib settings off while a figure is built or rendered."""
+
+    def worth_logging(record: logging.LogRecord) -> bool:
+        return "font weight" not in record.getMessage()  # few of the further fonts have a bold
+
+    font_log = logging.getLogger("matplotlib.font_manager")
     with mpl.rc_context(_settings()), warnings.catch_warnings():
         warnings.filterwarnings("ignore", r"Glyph \d+ .*missing from|Matplotlib currently does not")
-        yield
+        font_log.addFilter(worth_logging)
+        try:
+            yield
+        finally:
+            font_log.removeFilter(worth_logging)
 
 
 class StyledFigure(Figure):

@@ -1,12 +1,14 @@
 """The answer in sentences, the same on the page and in the terminal."""
 
 import math
+from bisect import bisect
 from collections.abc import Sequence
+from itertools import accumulate
 
 from vitalfew.plots.labels import shorten
 from vitalfew.result import Result
 
-_MOST_NAMED = 15
+LEFT_OUT = "left out:"  # how the note on an input that was never analysed starts
 
 
 def by_response(results: list[Result]) -> dict[str, list[Result]]:
@@ -23,19 +25,21 @@ def has_ranking(result: Result) -> bool:
 
 def finding(result: Result) -> str:
     """Which inputs matter."""
-    selected, count, response = result.selected, len(result.selection), result.response
+    selected, response = result.selected, result.response
+    count = sum(not note.startswith(LEFT_OUT) for note in result.selection["note"].tolist())
+    analysed = " analysed" if count < len(result.selection) else ""
     if not selected:
         if has_ranking(result) and count > 1:
-            return f"None of the {count:,} inputs was found to matter for {response}."
+            return f"None of the {count:,} inputs{analysed} was found to matter for {response}."
         return f"No input was selected for {response}."
     if count == 1:
-        subject = "The only input matters"
+        subject = f"The only input{analysed}"
     elif len(selected) == count:
-        subject = "Both inputs matter" if count == 2 else f"All {count:,} inputs matter"
+        subject = f"{'Both' if count == 2 else f'All {count:,}'} inputs{analysed}"
     else:
-        verb = "matters" if len(selected) == 1 else "matter"
-        subject = f"{len(selected):,} of the {count:,} inputs {verb}"
-    return f"{subject} for {response}: {in_words(selected)}."
+        subject = f"{len(selected):,} of the {count:,} inputs{analysed}"
+    verb = "matters" if len(selected) == 1 else "matter"
+    return f"{subject} {verb} for {response}: {in_words(selected)}."
 
 
 def explanation(result: Result) -> str:
@@ -45,7 +49,7 @@ def explanation(result: Result) -> str:
         return ""
     subject = "It explains" if count == 1 else "Together they explain"
     meaning = f" ({result.explained_meaning})" if result.explained_meaning else ""
-    return f"{subject} {_share_in_words(share)} of the variance of {result.response}{meaning}."
+    return f"{subject} {_share_in_words(share)} of the variance{meaning}."
 
 
 def comparison(results: list[Result]) -> str:
@@ -73,11 +77,12 @@ def comparison(results: list[Result]) -> str:
     return " ".join(sentences)
 
 
-def in_words(names: Sequence[str], most: int = _MOST_NAMED) -> str:
-    """Such as `a, b and c`."""
-    shown = [shorten(name, 120) for name in names[:most]]
-    if len(names) > most:
-        shown.append(f"{len(names) - most:,} more")
+def in_words(names: Sequence[str], room: int = 120) -> str:
+    """Such as `a, b and c`, or `a, b and 7 more` beyond about `room` characters."""
+    shown = [shorten(name, 100) for name in names]
+    fitting = max(bisect(list(accumulate(len(name) + 2 for name in shown)), room), 1)
+    if len(shown) > fitting + 1:
+        shown[fitting:] = [f"{len(shown) - fitting:,} more"]
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 

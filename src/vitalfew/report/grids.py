@@ -94,12 +94,17 @@ def _with_interval(value: float, low: float, high: float) -> str:
 
 
 def _cells(values: list[Any]) -> list[str]:
-    return [_cell(value) for value in values]
+    """Whole numbers lose their decimals only where the whole column can."""
+    floats = [value for value in values if isinstance(value, float) and np.isfinite(value)]
+    counts = all(value.is_integer() for value in floats)
+    return [_cell(value, counts) for value in values]
 
 
-def _cell(value: Any) -> str:
+def _cell(value: Any, counts: bool) -> str:
     if value is None or value is pd.NA:
         return ""
     if isinstance(value, bool):
         return "yes" if value else "no"
-    return number(value) if isinstance(value, float) else shorten(str(value), 1000)
+    if not isinstance(value, float):
+        return shorten(str(value), 1000)
+    return f"{value:z.0f}" if counts and abs(value) < 100 else number(value)

@@ -12,6 +12,7 @@ from markupsafe import Markup
 from vitalfew.plots.labels import printable, shorten
 from vitalfew.report import answer, grids
 from vitalfew.report.attachments import SavedResult, SavedTable
+from vitalfew.report.glossary import terms_in
 from vitalfew.report.plain import plain
 from vitalfew.report.source import Source
 from vitalfew.report.summary import versions
@@ -20,7 +21,6 @@ from vitalfew.result import Result
 _TEMPLATES = Path(__file__).with_name("templates")
 _RUNNERS_UP = 5
 _MOST_RANKED = 500
-_LEFT_OUT = "left out:"  # how the note on an input that was never analysed starts
 
 
 def page(source: Source, tables: list[SavedTable], saved: list[SavedResult]) -> str:
@@ -41,11 +41,12 @@ def page(source: Source, tables: list[SavedTable], saved: list[SavedResult]) -> 
             _response(name, [each for each in saved if each.result.response == name])
             for name in answer.by_response(results)
         ],
-        left_out=_left_out(results),
+        left_out=_left_out(results, " ".join(source.description)),
         settings=list(_flattened(plain(source.settings))),
         versions=_versions(source, results),
         paragraphs=list(dict.fromkeys(r.methods_text for r in results if r.methods_text)),
         references=list(dict.fromkeys(entry for r in results for entry in r.references)),
+        terms=terms_in(" ".join(_prose(source, results))),
         answer=answer,
         grid_of=grids.grid_of,
         base64=lambda png: Markup(base64.b64encode(png).decode()),
@@ -70,7 +71,9 @@ def _method(saved: SavedResult) -> dict[str, Any]:
     return vars(saved) | {
         "selected": grids.ranking(ranked[ranked["selected"]]),
         "runners_up": grids.ranking(runners_up),
-        "notes": {note: names for note, names in notes.items() if not note.startswith(_LEFT_OUT)},
+        "notes": {
+            note: names for note, names in notes.items() if not note.startswith(answer.LEFT_OUT)
+        },
         "rest": grids.ranking(others.iloc[_RUNNERS_UP:], _MOST_RANKED),
     }
 
@@ -83,19 +86,34 @@ def _by_note(result: Result, skip: set[str]) -> dict[str, list[str]]:
     return grouped
 
 
-def _left_out(results: list[Result]) -> list[tuple[str, list[str], str]]:
-    """Each reason, its inputs, and the analyses that it concerns unless it concerns all."""
+def _left_out(results: list[Result], described: str) -> list[tuple[str, list[str], str]]:
+    """Each reason not yet `described`, its inputs, and its analyses unless it concerns all."""
     analyses: dict[tuple[str, tuple[str, ...]], list[str]] = {}
     for result in results:
         for note, names in _by_note(result, skip=set()).items():
-            if note.startswith(_LEFT_OUT):
-                reason = note.removeprefix(_LEFT_OUT).strip()
+            if note.startswith(answer.LEFT_OUT):
+                reason = note.removeprefix(answer.LEFT_OUT).strip()
                 label = f"{result.method} on {result.response}"
                 analyses.setdefault((reason, tuple(names)), []).append(label)
     return [
         (reason, list(names), "" if len(labels) == len(results) else answer.in_words(labels))
         for (reason, names), labels in analyses.items()
+        if not all(words in described for words in (reason, *map(repr, names)))
     ]
+
+
+def _prose(source: Source, results: list[Result]) -> Iterator[str]:
+    yield from source.description
+    for result in results:
+        yield from (result.evidence_meaning, result.explained_meaning, *result.warnings)
+        yield from (
+            result.trust,
+            result.next_step,
+            result.methods_text,
+            *set(result.selection["note"]),
+        )
+        yield from (f"{figure.title} {figure.caption}" for figure in result.figures)
+        yield from (f"{table.title} {table.caption}" for table in result.tables)
 
 
 def _flattened(settings: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
