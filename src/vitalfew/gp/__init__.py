@@ -1,0 +1,1 @@
+"""Sparse Gaussian-process screening with a controlled false-alarm rate."""

@@ -1,0 +1,103 @@
+"""The covariance: a sum of one-input kernels, one product kernel over all inputs, and noise."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from vitalfew.gp.encoding import N_SHAPES, Encoded
+
+NOISE_FLOOR = 1e-6  # all variances are shares of the response's
+_FRESH_WEIGHTS = np.array([0.2, 0.1, 0.05, 0.005, 0.005])
+
+
+class Design:
+    """Rows as the kernel sees them, from the active inputs in the kernel's order."""
+
+    def __init__(self, n_rows: int, parts: Sequence[Encoded]) -> None:
+        none = np.empty((n_rows, 0))
+        self.features = np.hstack([none, *(part.features for part in parts)])
+        self.coordinates = np.hstack([none, *(part.coordinates for part in parts)])
+        widths = [part.coordinates.shape[1] for part in parts]
+        self.owners = np.eye(len(parts)).repeat(widths, axis=0)  # (coordinates, inputs)
+        self.spectra = np.zeros((self.features.shape[1], len(parts) * N_SHAPES))
+        top = 0
+        for position, part in enumerate(parts):
+            shapes = slice(position * N_SHAPES, (position + 1) * N_SHAPES)
+            self.spectra[top : top + len(part.spectra), shapes] = part.spectra
+            top += len(part.spectra)
+
+
+@dataclass(frozen=True)
+class Kernel:
+    active: tuple[int, ...]
+    weights: np.ndarray  # (active inputs, shapes): variances of the one-input kernels
+    rates: np.ndarray  # (active inputs,): inverse squared length scales of the product kernel
+    amplitude: float  # variance of the product kernel
+    noise: float
+
+    @classmethod
+    def empty(cls) -> "Kernel":
+        return cls((), np.empty((0, N_SHAPES)), np.empty(0), 0.1, 1.0)
+
+    def variances(self, design: Design) -> np.ndarray:
+        """The prior variance of each feature's coefficient."""
+        return design.spectra @ self.weights.ravel()
+
+    def stretched(self, design: Design) -> np.ndarray:
+        """Coordinates in units of their length scales."""
+        return design.coordinates * np.sqrt(design.owners @ self.rates)
+
+    def signal(self, design: Design) -> tuple[np.ndarray, np.ndarray]:
+        """The covariance of the rows without the noise, and the product kernel's part of it."""
+        stretched, variances = self.stretched(design), self.variances(design)
+        product = closeness(stretched, stretched)
+        product *= self.amplitude
+        visible = variances > 1e-7 * self.noise
+        features = design.features[:, visible] * np.sqrt(variances[visible])
+        covariance = features @ features.T
+        covariance += product
+        return covariance, product
+
+    def adding(self, new: Sequence[int], unexplained: float) -> "Kernel":
+        """A start for fitting more inputs, which also revives the parts that had faded."""
+        amplitude = max(self.amplitude, 0.5 * unexplained)
+        rate = 0.3 * unexplained / amplitude
+        fresh = unexplained * _FRESH_WEIGHTS
+        return Kernel(
+            (*self.active, *new),
+            np.vstack([np.maximum(self.weights, 0.05 * fresh), np.tile(fresh, (len(new), 1))]),
+            np.append(np.maximum(self.rates, 0.3 * rate), np.full(len(new), rate)),
+            amplitude,
+            0.5 * unexplained,
+        )
+
+    def without(self, j: int) -> "Kernel":
+        kept = np.array(self.active) != j
+        active = tuple(k for k in self.active if k != j)
+        return replace(self, active=active, weights=self.weights[kept], rates=self.rates[kept])
+
+    def scaled(self, factor: float) -> "Kernel":
+        weights, amplitude = factor * self.weights, factor * self.amplitude
+        return Kernel(self.active, weights, self.rates, amplitude, factor * self.noise)
+
+    def parameters(self) -> np.ndarray:
+        return np.concatenate([self.weights.ravel(), self.rates, [self.amplitude, self.noise]])
+
+    def with_parameters(self, parameters: np.ndarray) -> "Kernel":
+        weights = parameters[: self.weights.size].reshape(self.weights.shape)
+        return Kernel(self.active, weights, parameters[self.weights.size : -2], *parameters[-2:])
+
+    def limits(self) -> tuple[np.ndarray, np.ndarray]:
+        """Bounds on `parameters` that keep the covariance well conditioned."""
+        counts = [self.weights.size, len(self.active), 1, 1]
+        lowest = np.repeat([1e-10, 1e-8, 1e-8, NOISE_FLOOR], counts)
+        return lowest, np.repeat([1e2, 10, 1e3, 1e2], counts)
+
+
+def closeness(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """The squared-exponential correlation between two sets of stretched coordinates."""
+    exponent = left @ right.T
+    exponent -= 0.5 * np.sum(left**2, axis=1)[:, None]
+    exponent -= 0.5 * np.sum(right**2, axis=1)
+    return np.exp(exponent, out=exponent)

@@ -1,0 +1,48 @@
+"""Pairs of inputs that act only together, which no scan of single inputs can see."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from vitalfew.gp.inputs import Inputs
+from vitalfew.gp.scan import Fit
+
+ALL_PAIRS_UP_TO = 1000  # inputs; beyond that a shortlist is paired with all the others
+_SHORTLIST = 200
+
+
+def best_pair(inputs: Inputs, fit: Fit, which: Sequence[int]) -> tuple[list[int], float]:
+    """The pair whose product best matches the residuals, and minus the log of its p-value.
+
+    The p-value allows for all the products that were tried.
+    """
+    if len(which) < 2:
+        return [], 0.0
+    blocks = [inputs.terms(j, 2)[:4] for j in which if j in inputs.levels]
+    numeric = [j for j in which if j not in inputs.levels]
+    owners = np.repeat(
+        [j for j in which if j in inputs.levels] + numeric,
+        [len(block) for block in blocks] + [2] * len(numeric),
+    )
+    terms = np.vstack([*blocks, inputs.numeric_terms(numeric, 2).reshape(-1, len(fit.y))])
+    pull = (fit.pull / np.abs(fit.pull).max()).astype(np.float32)
+    squares = terms**2
+
+    leading = np.arange(len(terms))
+    if len(which) > ALL_PAIRS_UP_TO:
+        # A member of such a pair still changes the size of the residuals.
+        sizes = np.abs(pull) - np.abs(pull).mean()
+        widening = squares @ sizes / (squares.std(axis=1) + 1e-6)
+        leading = np.argsort(-widening)[: 2 * _SHORTLIST]
+
+    # Each sum is scaled by its own terms, so long-tailed residuals cannot inflate it.
+    scores = ((terms[leading] * pull) @ terms.T) ** 2
+    scores /= (squares[leading] * pull**2) @ squares.T + 1e-12
+    scores[owners[leading, None] == owners] = 0
+    row, column = np.unravel_index(scores.argmax(), scores.shape)
+    # The normal tail of the score, sharpened as a correlation's is by few rows.
+    n_rows = len(pull)
+    square = -(n_rows - 1) * np.log1p(-min(scores[row, column] / n_rows, 0.999))
+    log_tail = -0.5 * square - 0.5 * np.log1p(np.pi * square / 2)
+    tried = len(terms) * min(len(leading), len(terms) / 2)
+    return [int(owners[leading[row]]), int(owners[column])], float(-log_tail - np.log(tried))

@@ -1,0 +1,63 @@
+"""One response and its inputs, with the moves that the search makes on a fit."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+import pandas as pd
+
+from vitalfew.gp.encoding import Encoded, spread_positions
+from vitalfew.gp.inputs import Inputs
+from vitalfew.gp.kernel import Design, Kernel
+from vitalfew.gp.likelihood import ExactFit, maximise, with_enough_noise
+from vitalfew.gp.scan import Fit
+from vitalfew.gp.surrogate import Surrogate
+from vitalfew.gp.warp import Scales
+
+EXACT_UP_TO = 500  # rows; beyond that, so many tune the kernel and the low-rank form takes all
+
+
+class Problem:
+    def __init__(self, X: pd.DataFrame, y: np.ndarray) -> None:
+        self.inputs, self.y = Inputs(X), y
+        self._rows = np.sort(np.argsort(y, kind="stable")[spread_positions(len(y), EXACT_UP_TO)])
+        self._scales = Scales(y[self._rows])
+        self._encoded: dict[int, Encoded] = {}
+
+    def fit(self, start: Kernel) -> ExactFit:
+        return maximise(start, self._design(start), self._scales)
+
+    def adding(self, fit: ExactFit, new: Sequence[int]) -> ExactFit:
+        return self.fit(fit.kernel.adding(new, min(fit.unexplained, 1)))
+
+    def without(self, fit: ExactFit, j: int) -> ExactFit:
+        """A quick fit without input j: only the noise is tuned again."""
+        kernel = fit.kernel.without(j)
+        return with_enough_noise(kernel, self._design(kernel), self._scales)
+
+    def gains(self, fit: ExactFit, which: Iterable[int]) -> dict[int, float]:
+        """The log likelihood that each input adds to the others; if anything, too much."""
+        return {j: fit.log_likelihood - self.without(fit, j).log_likelihood for j in which}
+
+    def on_all_rows(self, fit: ExactFit) -> Fit:
+        return fit if len(fit.y) == len(self.y) else self.surrogate(fit)
+
+    def surrogate(self, fit: ExactFit) -> Surrogate:
+        return Surrogate(self.inputs, self.y, fit)
+
+    def outside(self, fit: ExactFit, barred: Iterable[int] = ()) -> list[int]:
+        return sorted(set(range(len(self.inputs))) - set(fit.kernel.active) - set(barred))
+
+    def distinct(self, ranked: Iterable[int], most: int) -> list[int]:
+        """The first inputs of a ranking, skipping those that resemble an earlier one."""
+        chosen: list[int] = []
+        for j in ranked:
+            if len(chosen) == most:
+                break
+            if not np.any(self.inputs.overlaps(j, chosen) > 0.5):
+                chosen.append(int(j))
+        return chosen
+
+    def _design(self, kernel: Kernel) -> Design:
+        for j in set(kernel.active) - self._encoded.keys():
+            self._encoded[j] = self.inputs.encoding(j).encode(self.inputs.values[j, self._rows])
+        return Design(len(self._rows), [self._encoded[j] for j in kernel.active])

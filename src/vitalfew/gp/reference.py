@@ -1,0 +1,47 @@
+"""P-values from shuffled copies of an input, which are inert by construction."""
+
+import numpy as np
+
+from vitalfew.gp.scan import Scan
+
+_FIRST_COPIES = 100
+_TAIL = 15  # copies that give the tail its level and its slope
+
+
+def surprise(scan: Scan, j: int, statistic: float, bar: float, rng: np.random.Generator) -> float:
+    """Minus the log of the chance that an inert copy of input j reaches the statistic.
+
+    More copies are drawn where the answer lies near `bar`.
+    """
+    n_rows = len(scan.fit.y)
+    copies = _copies(scan, j, _FIRST_COPIES, rng)
+    if -2 < _tail_surprise(copies, statistic) - bar < 8 or scan.inputs.is_sparse(j):
+        more = int(np.clip(300_000 // n_rows, 100, 1000))
+        copies = np.append(copies, _copies(scan, j, more, rng))
+    return _tail_surprise(copies, statistic)
+
+
+def _copies(scan: Scan, j: int, count: int, rng: np.random.Generator) -> np.ndarray:
+    terms, statistics = scan.inputs.terms(j), []
+    rows = np.arange(terms.shape[1])
+    for start in range(0, count, scan.batch_size):
+        orders = rng.permuted(np.tile(rows, (min(scan.batch_size, count - start), 1)), axis=1)
+        shuffled = np.take(terms, orders, axis=1).swapaxes(0, 1)
+        statistics.append(scan.of_terms(shuffled, ordered=j not in scan.inputs.levels))
+    return np.concatenate(statistics)
+
+
+def _tail_surprise(copies: np.ndarray, statistic: float) -> float:
+    """A count among the copies, and an exponential tail beyond the highest of them.
+
+    Under a true model the tail of a log Bayes factor falls at least as fast as exp(-t), so that
+    slope is the steepest allowed; a misfit makes the copies' own slope gentler.
+    """
+    reached = int(np.sum(copies >= statistic - 1e-3))
+    counted = -np.log((reached + 1) / (len(copies) + 1))
+    if reached >= _TAIL:
+        return float(counted)
+    start, *highest = np.sort(copies)[-_TAIL - 1 :]
+    excess = max(float(np.mean(highest)) - start, 1.0)
+    extended = np.log((len(copies) + 1) / (_TAIL + 1)) + (statistic - start) / excess
+    return float(min(extended, counted) if reached > 1 else extended)

@@ -1,0 +1,136 @@
+"""The Gaussian process in low-rank form: it takes every row, at a cost linear in their number."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy.linalg import cho_solve, cholesky, lapack, solve_triangular
+
+from vitalfew.gp.inputs import Inputs
+from vitalfew.gp.kernel import Design, closeness
+from vitalfew.gp.likelihood import ExactFit
+
+_MOST_LANDMARKS = 500
+_CHUNK = 4096  # rows
+
+
+class Surrogate:
+    """Bayesian regression on the one-input features and on Nyström features of the product kernel.
+
+    `tuned` gives the kernel and the scale, and may have seen only some of the rows. Attributes are
+    on the fitted scale; `predict`, `draw` and `left_out_predictions` are in the response's units.
+    """
+
+    def __init__(self, inputs: Inputs, y: np.ndarray, tuned: ExactFit) -> None:
+        self.inputs, self.kernel, self._tuned = inputs, tuned.kernel, tuned
+        self.y = tuned.scales.apply(tuned.scale, y)
+        self._range = _plausible_range(y, self.y)
+        kernel, n_rows = self.kernel, len(y)
+
+        # Leave room for effects too faint to show on the rows that tuned the kernel.
+        room = kernel.noise * (1 / len(tuned.y) - 1 / n_rows) * np.array([2, 2, 1, 0, 0])
+        variances = tuned.design.spectra @ (kernel.weights + room).ravel()
+        self._kept = variances * n_rows > 0.01 * kernel.noise
+        self._sds = np.sqrt(variances[self._kept])
+        self._landmarks, self._nystrom = _landmarks(tuned, 0.1 * kernel.noise / n_rows)
+
+        values = inputs.values[list(kernel.active)]
+        self._basis = np.vstack([self._features(chunk) for chunk in _chunks(values)])
+        self._gram = self._basis.T @ self._basis
+        ridge = kernel.noise + self._beyond_rank(self._basis).mean()
+        ridge = max(ridge, 1e-13 * self._gram.diagonal().max())
+        self._root = cholesky(self._gram + ridge * np.eye(len(self._gram)), lower=True)
+        self._coefficients = cho_solve((self._root, True), self.y @ self._basis)
+        self.fitted = self._basis @ self._coefficients
+        misfit = np.sum((self.y - self.fitted) ** 2) + ridge * np.sum(self._coefficients**2)
+        self._noise, self._ridge = misfit / (n_rows - 1), ridge
+        self.pull = (self.y - self.fitted) / self._noise
+
+    @cached_property
+    def precisions(self) -> np.ndarray:
+        leverages = [self._leverages(chunk.T) for chunk in _chunks(self._basis.T)]
+        return np.maximum(1 - np.concatenate(leverages), 1e-12) / self._noise
+
+    @cached_property
+    def _absorbed(self) -> np.ndarray:
+        """Q, with P = (I - Q Q') / noise, less the directions that the fit barely takes up."""
+        sizes, directions = np.linalg.eigh(self._gram)
+        kept = sizes > 0.1 * self._ridge
+        scaled = directions[:, kept] / np.sqrt(sizes[kept] + self._ridge)
+        return (self._basis @ scaled).astype(np.float32)
+
+    def information(self, terms: np.ndarray) -> np.ndarray:
+        """As `ExactFit.information`."""
+        taken = (terms.reshape(-1, len(self.y)) @ self._absorbed).reshape(*terms.shape[:-1], -1)
+        return (terms @ terms.swapaxes(-1, -2) - taken @ taken.swapaxes(-1, -2)) / self._noise
+
+    def predict(self, X: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+        """The predicted response at new rows, and its standard deviation without the noise."""
+        means, sds = [], []
+        for chunk in _chunks(self.inputs.to_array(X, self.kernel.active)):
+            basis = self._features(chunk)
+            mean = basis @ self._coefficients
+            sd = np.sqrt(self._noise * self._leverages(basis) + self._beyond_rank(basis))
+            means.append(self._in_units(mean))
+            sds.append((self._in_units(mean + sd) - self._in_units(mean - sd)) / 2)
+        return np.concatenate(means), np.concatenate(sds)
+
+    def left_out_predictions(self) -> np.ndarray:
+        """Each row's prediction from all the others."""
+        return self._in_units(self.y - self.pull / self.precisions)
+
+    def draw(self, count: int, rng: np.random.Generator) -> Callable[[np.ndarray], np.ndarray]:
+        """Posterior draws, as one function from (active inputs, rows) to (rows, draws)."""
+        normal = rng.standard_normal((len(self._root), count // 2))
+        spread = np.sqrt(self._noise) * solve_triangular(self._root, normal, lower=True, trans="T")
+        coefficients = self._coefficients[:, None] + np.hstack([spread, -spread])
+        return lambda values: self._in_units(self._features(values) @ coefficients)
+
+    def _features(self, values: np.ndarray) -> np.ndarray:
+        encodings = map(self.inputs.encoding, self.kernel.active)
+        parts = [encoding.encode(row) for encoding, row in zip(encodings, values, strict=True)]
+        design = Design(values.shape[1], parts)
+        product = closeness(self.kernel.stretched(design), self._landmarks) @ self._nystrom
+        mean = np.full(values.shape[1], 10.0)  # a wide prior for a standardised response
+        return np.column_stack([product, design.features[:, self._kept] * self._sds, mean])
+
+    def _beyond_rank(self, basis: np.ndarray) -> np.ndarray:
+        """The product kernel's variance that the landmarks do not carry."""
+        carried = basis[:, : len(self._landmarks)]
+        return np.maximum(self.kernel.amplitude - np.einsum("ij,ij->i", carried, carried), 0)
+
+    def _leverages(self, basis: np.ndarray) -> np.ndarray:
+        return np.sum(solve_triangular(self._root, basis.T, lower=True) ** 2, axis=0)
+
+    def _in_units(self, fitted: np.ndarray) -> np.ndarray:
+        scales, scale = self._tuned.scales, self._tuned.scale
+        bounded = scale != 0 or len(scales.warps) == 1
+        return scales.undo(scale, fitted.clip(*self._range) if bounded else fitted)
+
+
+def _plausible_range(y: np.ndarray, on_scale: np.ndarray) -> tuple[float, float]:
+    """Bounds that keep a probability within 0 and 1, and an undone logarithm from exploding."""
+    low, high = on_scale.min(), on_scale.max()
+    margin = 0.1 * (high - low) * (len(np.unique(y)) > 2)
+    return low - margin, high + margin
+
+
+def _landmarks(tuned: ExactFit, tolerance: float) -> tuple[np.ndarray, np.ndarray]:
+    """Points that span the product kernel, and the matrix that turns closeness into features."""
+    rows = tuned.kernel.stretched(tuned.design)
+    # Shuffled rows lie between the data, where the surrogate is unsure.
+    between = np.take_along_axis(
+        rows, np.random.default_rng(0).random(rows.shape).argsort(axis=0), axis=0
+    )
+    points = np.vstack([rows, between])
+    amplitude = tuned.kernel.amplitude
+    smallest = min(max(tolerance / amplitude, 1e-12), 0.5)
+    root, order, rank, _ = lapack.dpstrf(closeness(points, points), tol=smallest, lower=True)
+    rank = min(rank, _MOST_LANDMARKS)
+    inverse = solve_triangular(root[:rank, :rank], np.eye(rank), lower=True)
+    return points[order[:rank] - 1], np.sqrt(amplitude) * inverse.T
+
+
+def _chunks(values: np.ndarray) -> list[np.ndarray]:
+    return [values[:, start : start + _CHUNK] for start in range(0, values.shape[1], _CHUNK)]

@@ -1,0 +1,67 @@
+"""Smooth monotone changes of scale that tame skewed or long-tailed values."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+WARP_PRICE = 3.0  # log likelihood that a warp must gain over the plain scale
+
+
+@dataclass(frozen=True)
+class Warp:
+    """A function of (value - centre) / width. A negative width mirrors the logarithm."""
+
+    kind: Literal["plain", "log", "asinh"]
+    centre: float
+    width: float
+
+    def apply(self, values: np.ndarray) -> np.ndarray:
+        scaled = (values - self.centre) / self.width
+        if self.kind == "log":
+            return np.sign(self.width) * np.log1p(np.maximum(scaled, -0.9))
+        return np.arcsinh(scaled) if self.kind == "asinh" else scaled
+
+    def undo(self, warped: np.ndarray) -> np.ndarray:
+        if self.kind == "log":
+            warped = np.expm1(np.sign(self.width) * warped)
+        elif self.kind == "asinh":
+            warped = np.sinh(warped)
+        return self.centre + self.width * warped
+
+
+class Scales:
+    """Values that vary, standardised on each candidate scale. The first scale is the plain one.
+
+    The candidates move with the values, so no shift or unit of measurement changes the choice.
+    """
+
+    def __init__(self, values: np.ndarray) -> None:
+        levels, level_of_row = np.unique(values, return_inverse=True)
+        self.warps = _candidates(levels)
+        warped = np.array([warp.apply(levels) for warp in self.warps])
+        self._means = warped[:, level_of_row].mean(axis=1)
+        self._sds = warped[:, level_of_row].std(axis=1)
+        warped = (warped - self._means[:, None]) / self._sds[:, None]
+        self.columns = warped[:, level_of_row].T  # (rows, scales)
+        # Slopes between neighbours, unlike derivatives, cannot grow without bound at a tie.
+        steps = np.log(np.maximum(np.gradient(warped, axis=1), 1e-12))
+        self.log_weights = (steps - steps[0])[:, level_of_row].sum(axis=1)
+        self.log_weights[1:] -= WARP_PRICE
+
+    def apply(self, scale: int, values: np.ndarray) -> np.ndarray:
+        return (self.warps[scale].apply(values) - self._means[scale]) / self._sds[scale]
+
+    def undo(self, scale: int, standardised: np.ndarray) -> np.ndarray:
+        return self.warps[scale].undo(standardised * self._sds[scale] + self._means[scale])
+
+
+def _candidates(levels: np.ndarray) -> list[Warp]:
+    low, lower, middle, upper, high = np.quantile(levels, [0, 0.25, 0.5, 0.75, 1])
+    warps = [Warp("plain", middle, high - low)]
+    if len(levels) > 2:
+        for share in np.geomspace(0.01, 30, 16):
+            warps.append(Warp("log", low, share * (middle - low)))
+            warps.append(Warp("log", high, share * (middle - high)))
+        warps += [Warp("asinh", middle, share * (upper - lower)) for share in (0.25, 0.5, 1, 2, 4)]
+    return warps

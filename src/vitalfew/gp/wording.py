@@ -1,0 +1,148 @@
+"""The result in sentences, for a scientist who does not know the method."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from vitalfew.errors import listing
+from vitalfew.gp.pairs import ALL_PAIRS_UP_TO
+from vitalfew.gp.search import MOST_ACTIVE
+from vitalfew.gp.selection import Selection
+
+GOOD_FIT, POOR_FIT = 0.9, 0.6  # cross-validated R2
+FEW_ROWS = 20
+
+EVIDENCE_MEANING = (
+    "log10 of the Bayes factor for an effect, given the other selected inputs: "
+    "below 0 speaks against one, and each step of 1 is ten times the support"
+)
+REFERENCES = [
+    "Rasmussen and Williams (2006). Gaussian Processes for Machine Learning. MIT Press.",
+    "Linkletter, Bingham, Hengartner, Higdon and Ye (2006). Variable selection for Gaussian "
+    "process models in computer experiments. Technometrics 48, 478-490.",
+    "Saltelli, Annoni, Azzini, Campolongo, Ratto and Tarantola (2010). Variance based sensitivity "
+    "analysis of model output. Computer Physics Communications 181, 259-270.",
+]
+
+
+@dataclass(frozen=True)
+class Wording:
+    selection: Selection
+    rate: float
+    explained: float | None  # None where nothing was selected
+    dependent: tuple[str, str] | None
+    near_misses: list[str]
+    simulated: bool
+
+    @property
+    def _rows(self) -> str:
+        return "runs" if self.simulated else "rows"
+
+    @property
+    def _rate(self) -> str:
+        return f"{100 * self.rate:g}%"
+
+    def trust(self) -> str:
+        if self.explained is None:
+            return (
+                "No input stands out from chance. The response may be noise, or its causes may be "
+                f"too weak or too intricate to show in {len(self.selection.sample.y)} {self._rows}."
+            )
+        picks = f"The chance that any selected input is a false pick is held to {self._rate}."
+        share = f"{np.floor(1000 * max(self.explained, 0)) / 10:g}% of the response's variance"
+        if self.explained >= GOOD_FIT:
+            return f"The selected inputs predict {share}, so little is left unexplained. {picks}"
+        if self.explained >= POOR_FIT:
+            return (
+                f"The selected inputs predict {share}. The rest is noise or effects that were not "
+                f"found, so weaker inputs may be missing and the indices are rough. {picks}"
+            )
+        return (
+            f"The selected inputs predict only {share}. Unless the rest is noise, inputs may be "
+            f"missing and the indices are not to be trusted. {picks}"
+        )
+
+    def next_step(self) -> str:
+        if self.near_misses:
+            return f"Add {self._rows} to settle the near misses: {listing(self.near_misses)}."
+        if self.explained is None or self.explained < GOOD_FIT:
+            return (
+                f"Add {self._rows} before discarding any input, and check whether the response "
+                "is noisy or depends on something that is not among the inputs."
+            )
+        if self.simulated:
+            return "Fix the other inputs at their nominal values, and study the selected ones."
+        return "Concentrate on the selected inputs. To show cause, vary them in an experiment."
+
+    def warnings(self) -> list[str]:
+        sample, found = self.selection.sample, []
+        if self.explained is not None and self.explained < POOR_FIT:
+            found.append(
+                f"The surrogate is poor (cross-validated R2 {self.explained:.2f}): inputs may be "
+                "missing, and the indices are not to be trusted."
+            )
+        if self.dependent:
+            found.append(
+                f"Selected inputs depend on each other (most of all {' and '.join(self.dependent)})"
+                ", so Sobol indices would mislead. They are ranked by the loss on leaving each "
+                "out, given as 'total'; 'first_order' is what each predicts alone."
+            )
+        if len(self.selection.wild_rows):
+            values = listing(f"{value:g}" for value in sample.y[self.selection.wild_rows])
+            found.append(
+                f"Wild values of {sample.response} were set aside: {values}. The selection, the "
+                f"indices and R2 describe the other {self._rows}. Check them for mistakes."
+            )
+        if len(sample.y) < FEW_ROWS:
+            found.append(f"With {len(sample.y)} {self._rows}, only very strong effects can show.")
+        if sample.X.shape[1] > ALL_PAIRS_UP_TO:
+            found.append(
+                f"With over {ALL_PAIRS_UP_TO} inputs, only a shortlist was paired with all the "
+                "others. Two inputs that act only together may have been missed."
+            )
+        if len(self.selection.selected) >= MOST_ACTIVE:
+            found.append(f"The search stops at about {MOST_ACTIVE} inputs. More may matter.")
+        return found
+
+    def scale(self) -> str:
+        """What the indices are shares of."""
+        response, fit = self.selection.sample.response, self.selection.verdict.fit
+        if len(np.unique(self.selection.problem.y)) == 2:
+            return (
+                f"As {response} has two values, the indices refer to the probability of the "
+                "higher one, and R2 is low even for a sound fit."
+            )
+        own = f"The indices refer to {response} on its own scale"
+        if fit.scale == 0:
+            return f"{own}."
+        return f"{own}, though it was fitted on a {self.fitted_scale()} scale."
+
+    def fitted_scale(self) -> str:
+        fit = self.selection.verdict.fit
+        names = {"plain": "plain", "log": "shifted logarithmic", "asinh": "long-tailed (asinh)"}
+        return names[fit.scales.warps[fit.scale].kind]
+
+    def methods_text(self) -> str:
+        n_rows, n_inputs = self.selection.sample.X.shape
+        text = (
+            f"We screened {n_inputs} inputs on {n_rows} {self._rows} with vitalfew's sparse "
+            "Gaussian process (Rasmussen and Williams, 2006), whose covariance adds one-input "
+            "kernels at five scales to a product kernel and is fitted by restricted likelihood. "
+            "An input was selected if, given the other selected inputs, it beat shuffled copies of "
+            "itself (after Linkletter et al., 2006) at a family-wise false-alarm rate of "
+            f"{self._rate}."
+        )
+        if self.explained is None:
+            return f"{text} None was."
+        over = "stated distributions" if self.simulated else "observed marginal distributions"
+        importance = (
+            "As the selected inputs are dependent, they were ranked by the rise in leave-one-out "
+            "error on refitting without each."
+            if self.dependent
+            else "Sobol indices (Saltelli et al., 2010) and their 95% intervals come from "
+            f"posterior draws of the surrogate, over the inputs' {over}."
+        )
+        return (
+            f"{text} {len(self.selection.selected)} passed, with a leave-one-out R2 of "
+            f"{self.explained:.3f}. {importance} {self.scale()}"
+        )
