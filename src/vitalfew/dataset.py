@@ -43,7 +43,7 @@ class Dataset:
             X=X.drop(columns=list(left_out)).reset_index(drop=True),
             y=self.responses[response].to_numpy()[answered],
             response=response,
-            all_inputs=list(self.inputs),
+            all_inputs=list(self.inputs.columns),
             left_out=left_out,
             rows_dropped=int((~answered).sum()),
         )
@@ -61,7 +61,7 @@ class Dataset:
         return left_out
 
     def samples(self) -> list[Sample]:
-        return [self.sample(response) for response in self.responses]
+        return [self.sample(response) for response in self.responses.columns]
 
     def save(self, path: Path) -> None:
         """Arrays and JSON, which any environment reads whatever its version of pandas."""

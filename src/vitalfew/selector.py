@@ -88,7 +88,7 @@ class ResultSelector(SelectorMixin, BaseEstimator):
         if len(shape := getattr(X, "shape", ())) == 2:
             check_size(*shape)
         if isinstance(X, pd.DataFrame) and not X.empty:
-            check_unique(list(X))
+            check_unique(list(X.columns))
             validate_data(self, X, reset=reset, skip_check_array=True)
             return X.set_axis(self._names(), axis="columns")
         array = validate_data(self, X, reset=reset, dtype=None, ensure_all_finite=False)

@@ -42,9 +42,9 @@ def build_dataset(
 ) -> tuple[Dataset, list[str]]:
     """The dataset, and a sentence on each column that was coded as numbers."""
     check_size(len(inputs), inputs.shape[1])
-    check_unique(list(inputs))
+    check_unique(list(inputs.columns))
     columns, answers, left_out, remarks = {}, {}, {}, []
-    for name, column in zip(inputs, (column for _, column in inputs.items()), strict=True):
+    for name, column in zip(inputs.columns, (column for _, column in inputs.items()), strict=True):
         if name in exclude:
             typed = _Typed(None, "excluded on request")
         elif name in categorical:
@@ -56,7 +56,7 @@ def build_dataset(
         elif typed.remark:
             remarks.append(f"Input {name!r} {typed.remark}.")
         columns[name] = np.full(len(inputs), np.nan) if typed.values is None else typed.values
-    for name in responses:
+    for name in responses.columns:
         typed = _typed_response(responses[name], decimal)
         answers[name] = typed.values
         if typed.remark:
@@ -67,8 +67,8 @@ def build_dataset(
 
 def typed_like(frame: pd.DataFrame, fitted: pd.DataFrame) -> pd.DataFrame:
     """New rows in the columns and types of `fitted`. A level that it lacks is missing."""
-    columns: dict[str, np.ndarray | pd.Categorical] = {}
-    for name, dtype in zip(fitted, fitted.dtypes, strict=True):
+    columns: dict[str, object] = {}
+    for name, dtype in zip(fitted.columns, fitted.dtypes, strict=True):
         if isinstance(dtype, pd.CategoricalDtype):
             codes = dtype.categories.get_indexer(pd.Index(_labels(frame[name])))
             columns[name] = pd.Categorical.from_codes(codes, dtype=dtype)

@@ -7,15 +7,19 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import chardet
 import pyarrow as pa
 
 from vitalfew.errors import UserError
-from vitalfew.tables.layout import HEAD_ROWS, Row, is_number
+from vitalfew.tables.header import COMMENT, HEAD_ROWS, Row, is_number
 from vitalfew.tables.limits import MAX_COLUMNS, MAX_MEGABYTES, check_bytes, check_size
+
+if TYPE_CHECKING:
+    from _csv import Reader
 
 # In order of preference. A separator of wide gaps lets aligned names hold single spaces.
 SEPARATORS = {
@@ -30,6 +34,9 @@ SEPARATORS = {
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 _MAX_LINE = 200 * MAX_COLUMNS
 _BLOCK = 2**22
+# Signs that a line was split in the wrong places.
+_SEPARATED = re.compile(r"[;|\t]|,.*,|\D,|\..*,|\s\S")
+_SEPARATING_COMMA = re.compile(r"\d,(?!\d+([eE]\S+)?$|\d{3}\b)")
 _TWO_NUMBERS = re.compile(r"\s*[-+]?[\d.]+(,|\s+(?!\d{3}\b)[-+]?[\d.]+(\s.*)?)")
 
 
@@ -39,11 +46,10 @@ def open_text(path: Path, encoding: str | None) -> Iterator[tuple[Iterator[Row],
     check_bytes(path.stat().st_size, MAX_MEGABYTES)
     with pa.input_stream(path) as file:
         start = file.read(_BLOCK)
-    encoding = encoding or str(
-        chardet.detect(
-            start, max_bytes=_BLOCK, include_encodings=_ENCODINGS, no_match_encoding="utf-8"
-        )["encoding"]
+    guess = chardet.detect(
+        start, max_bytes=_BLOCK, include_encodings=_ENCODINGS, no_match_encoding="utf-8"
     )
+    encoding = encoding or guess["encoding"] or "utf-8"
     try:
         file = io.TextIOWrapper(pa.input_stream(path, buffer_size=_BLOCK), encoding)
     except LookupError:
@@ -54,29 +60,23 @@ def open_text(path: Path, encoding: str | None) -> Iterator[tuple[Iterator[Row],
             head = list(islice(lines, HEAD_ROWS))
             fits = {name: _fit(head, name) for name in SEPARATORS}
             separator = max(fits, key=lambda name: fits[name][0])
-            _check_length(path, fits[separator][1])
-            yield _numbered(_split(_joined(head, lines), separator)), separator, encoding
+            width = fits[separator][1]
+            _check_length(path, width)
+            yield _rows(chain(head, lines), separator, width), separator, encoding
         except UnicodeError:
             raise UserError(
                 f"It is not {encoding} text. Save it as CSV UTF-8 or xlsx, or name its --encoding."
             ) from None
 
 
-def _joined(head: list[str], rest: Iterator[str]) -> Iterator[str]:
-    if head:
-        head[0] = head[0].removeprefix("\N{BYTE ORDER MARK}")
-    yield from head
-    yield from rest
-
-
 def _lines(file: io.TextIOWrapper) -> Iterator[str]:
     for line in iter(partial(file.readline, _MAX_LINE), ""):
         if len(line) == _MAX_LINE:
             raise UserError(f"A line is past the limit of {_MAX_LINE:,} characters.")
-        yield line.replace("\0", "")
+        yield line.replace("\0", "").removeprefix("\N{BYTE ORDER MARK}")
 
 
-def _split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
+def _split(lines: Iterable[str], separator: str) -> "Reader":
     if separator == "spaces":
         lines = (line.strip().replace("\t", " ") for line in lines)
     elif separator == "wide spaces":
@@ -84,38 +84,50 @@ def _split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
     return csv.reader(lines, delimiter=SEPARATORS[separator], skipinitialspace=True)
 
 
-def _numbered(records: Iterator[list[str]]) -> Iterator[Row]:
-    number = 0
+def _rows(lines: Iterable[str], separator: str, width: int) -> Iterator[Row]:
+    reader, number, line = _split(lines, separator), 1, 0
     try:
-        for number, cells in enumerate(records, 1):
-            # An open quote swallows the lines after it, the file's last line end included.
-            if cells and cells[-1].endswith("\n") and re.search(r"\n.*\d.*\n", cells[-1]):
+        for cells in reader:
+            if reader.line_num > line + 1 and _swallows_rows(cells, separator, width):
                 raise csv.Error
             yield number, cells
-            number += 1
+            number, line = number + 1, reader.line_num
     except csv.Error:
         raise UserError(
-            f"Row {max(number, 1)} opens a quotation mark that is not closed. Close or delete it."
+            f"Row {number} opens a quotation mark that is not closed. Close or delete it."
         ) from None
 
 
-def _fit(lines: list[str], separator: str) -> tuple[float, int]:
+def _swallows_rows(cells: list[str], separator: str, width: int) -> bool:
+    """Whether the later lines of a quoted cell look like rows of the table."""
+    later = (line.split(SEPARATORS[separator]) for cell in cells for line in cell.split("\n")[1:])
+    return any(len(parts) >= width and any(map(is_number, parts)) for parts in later)
+
+
+def _fit(lines: list[str], separator: str) -> tuple[int, int]:
     """How well the separator makes rows of one width that hold numbers, and their filled width."""
     weights: Counter[int] = Counter()
     filled = {}
     with suppress(csv.Error):
-        for cells in _split(lines, separator):
-            if len(cells) > 1 or (cells and separator == "line ends"):
-                if any(map(_TWO_NUMBERS.fullmatch, cells[:20])):
-                    weight = 0.5
-                else:
-                    weight = 1 if any(map(is_number, cells)) else 0.1
-                if separator == "line ends" and re.search(r"[;|\t]|,.*,|\D,|\..*,|\s\S", cells[0]):
-                    weight = 0.01
-                weights[len(cells)] += round(100 * weight)
+        for cells in _split((line for line in lines if not COMMENT.match(line)), separator):
+            if cells:
+                weights[len(cells)] += _weight(cells, separator)
                 filled[len(cells)] = sum(map(bool, cells))
     width, weight = max(weights.items(), key=lambda item: item[1], default=(0, 0))
     return weight, filled.get(width, 0)
+
+
+def _weight(cells: list[str], separator: str) -> int:
+    """How much one split line speaks for its separator."""
+    if separator == "line ends":
+        return 1 if _SEPARATED.search(cells[0]) else 100 if is_number(cells[0]) else 10
+    if len(cells) == 1:
+        return 0
+    if not any(map(is_number, cells)):
+        return 10
+    if "spaces" in separator and any(map(_SEPARATING_COMMA.search, cells[:20])):
+        return 40
+    return 50 if any(map(_TWO_NUMBERS.fullmatch, cells[:20])) else 100
 
 
 def _check_length(path: Path, width: int) -> None:

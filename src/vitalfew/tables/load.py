@@ -22,7 +22,7 @@ def load_table(options: TableOptions) -> tuple[Dataset, list[str]]:
     if options.responses_path is None:
         with naming(options.path):
             if not options.responses:
-                raise UserError(f"Name a response among its columns: {listing(table.frame)}.")
+                raise UserError(f"Name a response among its columns: {listing(table.names)}.")
             names = _find(table, options.responses)
             responses, remarks = _responses(table, names)
     else:
@@ -39,7 +39,7 @@ def load_table(options: TableOptions) -> tuple[Dataset, list[str]]:
             responses = responses.add_prefix("response ")
         names = [shared[name] for name in chosen if name in shared]
         lines += [*more, pairing]
-        if unused := [n for n in answers.frame if n not in chosen and n not in shared]:
+        if unused := [n for n in answers.names if n not in chosen and n not in shared]:
             lines.append(f"Not used from {options.responses_path.name}: {listing(unused)}.")
     with naming(options.path):
         exclude, categorical = _find(table, exclude), _find(table, options.categorical)
@@ -84,7 +84,7 @@ def _responses(table: Table, names: list[str]) -> tuple[pd.DataFrame, list[str]]
 def _likely(answers: Table, shared: dict[str, str], exclude: list[str]) -> list[str]:
     """The columns of a file of responses, but for those that identify rows or repeat inputs."""
     excluded = {answers.find(name) for name in exclude if not name.isdecimal()}
-    names = [name for name in answers.frame if name not in shared and name not in excluded]
+    names = [name for name in answers.names if name not in shared and name not in excluded]
     if len(names) > 1:
         typed, _ = build_dataset(answers.frame[names], pd.DataFrame(), decimal=answers.decimal)
         names = [name for name in names if name not in typed.left_out]

@@ -12,10 +12,10 @@ def shared_columns(design: Table, answers: Table) -> dict[str, str]:
     """Name among the answers -> name in the design, for the columns that both have."""
     if not (design.headed and answers.headed):
         return {}
-    ours = {cells.folded(name): name for name in design.frame}
+    ours = {cells.folded(name): name for name in design.names}
     return {
-        name: name if name in design.frame else ours[cells.folded(name)]
-        for name in answers.frame
+        name: name if name in design.names else ours[cells.folded(name)]
+        for name in answers.names
         if cells.folded(name) in ours
     }
 

@@ -31,9 +31,13 @@ class Table:
     form: str  # how it was saved, in a few words
     remarks: list[str] = field(default_factory=list)
 
+    @property
+    def names(self) -> list[str]:
+        return list(self.positions.values())
+
     def find(self, wanted: str) -> str | None:
         """A column by name, by name in another letter case, or by number."""
-        name = _match(wanted, list(self.frame))
+        name = _match(wanted, self.names)
         if name is None and re.fullmatch(r"[0-9]{1,9}", wanted.strip()):
             return self.positions.get(int(wanted))
         return name
@@ -45,7 +49,7 @@ class Table:
         elif wanted.isdecimal():
             hint = f"Its columns are numbered 1 to {max(self.positions)}."
         else:
-            hint = suggest(wanted, self.frame)
+            hint = suggest(wanted, self.names)
         return f"It has no column {wanted!r}. {hint}"
 
     def with_plain_numbers(self, keep_text: Collection[str] = ()) -> pd.DataFrame:
@@ -53,7 +57,7 @@ class Table:
 
         Only a short cut: the column rules give the same numbers, many times more slowly.
         """
-        columns = dict(zip(self.frame, (c.array for _, c in self.frame.items()), strict=True))
+        columns = {name: column.array for name, column in self.frame.items()}
         gaps = pa.array(["", "?", "NA"], pa.large_string())
         for name, column in columns.items():
             if name in keep_text or column.dtype != "str":
@@ -89,6 +93,9 @@ def read_frame(
     for name in frame.columns[frame.dtypes != "str"]:
         frame[name] = frame[name].astype(object).map(cells.cell_text, na_action="ignore")
     frame = frame.astype("str").fillna("")
+    for name in frame.columns:
+        frame[name] = frame[name].str.replace("\N{NO-BREAK SPACE}", " ")
+    frame = frame.iloc[: len(frame) - _ends_with_sums(frame)]
     frame.attrs = {"path": str(path), "decimal": table.decimal}
     return as_numbers(frame, numbers)
 
@@ -101,9 +108,9 @@ def as_numbers(frame: pd.DataFrame, names: Iterable[str]) -> pd.DataFrame:
     frame = frame.copy(deep=False)
     with naming(Path(frame.attrs["path"])):
         for wanted in names:
-            name = _match(wanted, list(frame))
+            name = _match(wanted, list(frame.columns))
             if name is None:
-                raise UserError(f"It has no column {wanted!r}. {suggest(wanted, frame)}")
+                raise UserError(f"It has no column {wanted!r}. {suggest(wanted, frame.columns)}")
             frame[name] = cells.to_numbers(cells.as_text(frame[name]), frame.attrs["decimal"])
             if name != wanted:
                 frame = frame.rename(columns={name: wanted})
@@ -196,6 +203,15 @@ def _named(grid: Grid, decimal: str | None, form: str) -> Table:
     )
     form += "" if grid.names else ", no header"
     return Table(frame, positions, bool(grid.names), decimal, form, grid.remarks)
+
+
+def _ends_with_sums(text: pd.DataFrame) -> bool:
+    """The label is not enough, since 'total' may name an input."""
+    if text.empty or not re.fullmatch(r"((grand )?totals?|sum):?", str(text.iloc[-1, 0]), re.I):
+        return False
+    values = text.replace(",", ".", regex=True).apply(pd.to_numeric, errors="coerce")
+    last, sums = values.iloc[-1].dropna(), values.iloc[:-1].sum()
+    return len(last) > 0 and bool(((sums[last.index] - last).abs() <= 1e-3 * last.abs()).all())
 
 
 def _decimal(text: pd.DataFrame, *, point_is_usual: bool) -> str | None:

@@ -12,7 +12,7 @@ import openpyxl
 
 from vitalfew.errors import UserError, listing, suggest
 from vitalfew.tables.cells import cell_text
-from vitalfew.tables.layout import HEAD_ROWS, Row, is_number
+from vitalfew.tables.header import HEAD_ROWS, Row, is_number
 from vitalfew.tables.limits import MAX_WORKBOOK_MEGABYTES, check_bytes, check_size
 
 
