@@ -146,3 +146,4 @@ def test_plot_names_the_figures_that_it_has():
     fitted.result_.figures.append(Figure("agreement", "agreement", "Fit", "", data))
     with pytest.raises(UserError, match="Did you mean 'agreement'"):
         fitted.plot("agrement")
+    assert fitted.plot("agreement").axes

@@ -172,6 +172,11 @@ def test_wavelengths_beside_a_named_response_are_names(tmp_path):
     assert list(dataset.inputs) == ["400", "402", "404"]
 
 
+def test_accents_far_into_a_file(tmp_path):
+    text = "a,soil,y\n" + f"1,{'clay' * 500},2\n" * 2200 + "2,grès,3\n"
+    assert load(tmp_path / "t.csv", text)[0].inputs["soil"].iloc[-1] == "grès"
+
+
 def test_another_encoding_can_be_named(tmp_path):
     text = CLEAN.replace("température", "жар").encode("cp1251")
     assert "жар" in load(tmp_path / "t.csv", text, encoding="cp1251")[0].inputs
@@ -197,6 +202,7 @@ def test_another_encoding_can_be_named(tmp_path):
         (CLEAN.replace("sand", '"'), "Row 3 opens a quotation mark"),
         (CLEAN.replace("soil", "a"), "Several columns are named 'a'"),
         ("p,q,r,s\n" + CLEAN, "Rows 1 and 2 both look like column names"),
+        ("a,y\n1,2\n2,3\n\nb,z,q\n1,2,3\n4,5,6\n7,8,9\n", "Rows 1 and 5 both look like"),
         (b"PK\x03\x04 cut short", "not an xlsx workbook"),
         (b"PAR1 cut short", "cannot be read"),
         (b"\xd0\xcf\x11\xe0", "Save it as xlsx or CSV"),

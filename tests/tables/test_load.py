@@ -191,7 +191,7 @@ def test_files_that_do_not_pair(load, answers, message):
 def test_the_crime_table(shared_data):
     path = shared_data / "communities.data"
     (sample,) = load_table(TableOptions(path, ["128"]))[0].samples()
-    peer = pd.read_csv(path, header=None, na_values="?", float_precision="round_trip")
+    peer = pd.read_csv(path, header=None, na_values="?")
     assert list(sample.left_out) == ["4"]
     np.testing.assert_array_equal(sample.X, peer.drop(columns=[3, 127]))
     np.testing.assert_array_equal(sample.y, peer[127])

@@ -23,7 +23,7 @@ _COUNTER_NAME = re.compile(
     r"|(row|run|case|obs|observation|record|sample|trial)[ _.-]?(id|n[or]\.?|num|number|#)?",
     re.I,
 )
-_INPUT_REMEDY = "Correct it, leave the column out (--exclude), or declare it categorical."
+_INPUT_REMEDY = "Correct it, leave the column out (--exclude), or make it --categorical."
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,7 @@ SEPARATORS = {
     "wide spaces": "\t",
     "line ends": "\x1f",
 }
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 _MAX_LINE = 200 * MAX_COLUMNS
 _BLOCK = 2**22
 # Signs that a line was split in the wrong places.
@@ -46,10 +46,8 @@ def open_text(path: Path, encoding: str | None) -> Iterator[tuple[Iterator[Row],
     check_bytes(path.stat().st_size, MAX_MEGABYTES)
     with pa.input_stream(path) as file:
         start = file.read(_BLOCK)
-    guess = chardet.detect(
-        start, max_bytes=_BLOCK, include_encodings=_ENCODINGS, no_match_encoding="utf-8"
-    )
-    encoding = encoding or guess["encoding"] or "utf-8"
+    found = chardet.detect(start, max_bytes=_BLOCK, include_encodings=_ENCODINGS)["encoding"]
+    encoding = encoding or (found or "utf-8").replace("ascii", "utf-8")  # accents may come later
     try:
         file = io.TextIOWrapper(pa.input_stream(path, buffer_size=_BLOCK), encoding)
     except LookupError:

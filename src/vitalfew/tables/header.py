@@ -104,10 +104,15 @@ def find_start(head: list[Row], shape: Shape, header_row: int | None) -> tuple[i
         return not too_long, not comment or at == candidates[-1], len(labels)
 
     best = max(map(fit, candidates))
-    *others, last = (at for at in candidates if fit(at) == best)
-    if others and head[others[-1]][0] + 1 == head[last][0]:
+    tied = [at for at in candidates if fit(at) == best]
+    last = rows.index(rows[tied[-1]])  # a header may be repeated
+    rivals = [at for at in tied if head[at][0] + 1 == head[last][0]]
+    between = rows[candidates[0] : last]
+    if any(shape.is_data(cells) and sum(map(is_number, cells)) > 1 for cells in between):
+        rivals = candidates
+    if rivals:
         raise UserError(
-            f"Rows {head[others[-1]][0]} and {head[last][0]} both look like column names. "
+            f"Rows {head[rivals[0]][0]} and {head[last][0]} both look like column names. "
             "Delete one, or name the right one with --header-row."
         )
     figures = list(filter(is_number, shape.over_numbers(rows[last])))

@@ -52,7 +52,7 @@ def load_table(options: TableOptions) -> tuple[Dataset, list[str]]:
             inputs, pd.DataFrame(), exclude=exclude, categorical=categorical, decimal=table.decimal
         )
     dataset = Dataset(typed.inputs, responses, typed.left_out)
-    return dataset, lines + _describe(dataset) + remarks + coded[:5]
+    return dataset, lines + _describe(dataset) + remarks + coded
 
 
 def _read(path: Path, options: TableOptions) -> tuple[Table, list[str]]:
