@@ -56,7 +56,7 @@ def test_a_share_is_never_rounded_to_all_or_nothing(share, words):
         (["ab", "ba"], "Both methods select the same inputs."),
         (["", ""], "Both methods select nothing."),
         (["abc", "ad"], "Both methods select a. Only P selects b and c. Only Q selects d."),
-        (["a", ""], "The methods share no input. Only P selects a."),
+        (["a", ""], "No input is selected by every method. Only P selects a."),
         (["ab", "a", "ab"], "All 3 methods select a. Only P and R select b."),
     ],
 )
@@ -81,7 +81,7 @@ def test_the_terminal_answer():
     assert answer_text(source_of(warnings=["One run failed."]), [result]).splitlines() == [
         "[gp] 2 of the 3 inputs matter for y: bb and a. Together they explain 90% of the variance.",
         "",
-        "  Rank  Input             Main effect            Total effect  Evidence",
+        "  Rank  Input             First order                   Total  Evidence",
         "     1  bb     0.300 (0.150 to 0.600)  0.600 (0.590 to 0.610)        60",
         "     2  a      0.150 (0.075 to 0.300)  0.300 (0.290 to 0.310)        30",
         "  Evidence: log odds",

@@ -83,7 +83,7 @@ def test_the_page_leads_with_the_answer_and_embeds_the_saved_figures(written):
     in_order = [
         "2 of the 4 inputs analysed matter for y: b and a.",
         "Both methods select b. Only gp selects a. Only cp-bootstrap selects c.",
-        "<tr class=marked><td>a</td><td>✓ selected (rank 2)</td><td>no (rank 3)</td></tr>",
+        "<tr class=marked><td>a</td><td>✓ yes (rank 2)</td><td>no (rank 3)</td></tr>",
         base64.b64encode(written["figures/y_gp_intervals.png"]).decode(),
         "twin: <i>stand-in for a</i>",
         "Title of pairs",

@@ -98,7 +98,7 @@ class _Rows:
         self.data = data.assign(row=np.searchsorted(shown, codes))[np.isin(codes, shown)]
         self.count = len(shown)
         self.mixed = not self.data["selected"].all()
-        self._labels = short_names(labels[shown], 38)
+        self._labels = short_names(labels[shown], 44)
         self._selected = selected[shown]
         self.left = MARGIN + text_width(self._labels, TEXT - 0.5) + 0.12
         cut = self.count < len(labels)

@@ -69,7 +69,9 @@ def comparison(results: list[Result]) -> str:
     if not shared:
         return f"{everyone} select {'the same inputs' if agreed else 'nothing'}."
     sentences = [
-        f"{everyone} select {in_words(agreed)}." if agreed else "The methods share no input."
+        f"{everyone} select {in_words(agreed)}."
+        if agreed
+        else "No input is selected by every method."
     ]
     for group, names in shared.items():
         verb = "selects" if len(group) == 1 else "select"

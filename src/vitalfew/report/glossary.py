@@ -25,6 +25,7 @@ _TECHNICAL = {
     "Inert": "Without any effect on the response.",
     "Interaction": "What one input does depends on the value of another.",
     "Latin hypercube": "A plan of runs that covers the range of every input evenly.",
+    "Near miss": "An input that fell just short of the evidence needed to select it.",
     "Resample": "An imitation of the data with fresh random noise. Repeating the analysis on many "
     "of them, a bootstrap, shows how much of the answer is luck.",
     "Sobol": "Sobol indices share out the variance among the inputs. The first-order index is an "
@@ -41,5 +42,5 @@ def terms_in(text: str) -> dict[str, str]:
     return _BASIC | {
         term: meaning
         for term, meaning in _TECHNICAL.items()
-        if any(f" {term.lower()}{ending} " in words for ending in ("", "s"))
+        if any(f" {term.lower()}{ending} " in words for ending in ("", "s", "es"))
     }

@@ -11,7 +11,7 @@ from vitalfew.result import Result
 
 MOST_ROWS = 100
 MOST_COLUMNS = 40
-_INDICES = {"first_order": "Main effect", "total": "Total effect"}
+_INDICES = {"first_order": "First order", "total": "Total"}
 
 
 @dataclass
@@ -83,7 +83,7 @@ def side_by_side(results: list[Result]) -> Grid:
 
 def _verdict(selected: bool, rank: Any) -> str:
     place = "" if pd.isna(rank) else f" (rank {rank})"
-    return ("✓ selected" if selected else "no") + place
+    return ("✓ yes" if selected else "no") + place
 
 
 def _with_interval(value: float, low: float, high: float) -> str:
@@ -94,17 +94,28 @@ def _with_interval(value: float, low: float, high: float) -> str:
 
 
 def _cells(values: list[Any]) -> list[str]:
-    """Whole numbers lose their decimals only where the whole column can."""
-    floats = [value for value in values if isinstance(value, float) and np.isfinite(value)]
-    counts = all(value.is_integer() for value in floats)
-    return [_cell(value, counts) for value in values]
+    decimals = _shared_decimals([value for value in values if isinstance(value, float)])
+    return [_cell(value, decimals) for value in values]
 
 
-def _cell(value: Any, counts: bool) -> str:
+def _shared_decimals(values: list[float]) -> int | None:
+    """Decimals that line a column up, unless its numbers differ too much in size for that."""
+    sizes = [abs(value) for value in values if value and np.isfinite(value)]
+    if all(size.is_integer() and size < 1e12 for size in sizes):
+        return 0
+    decimals = max(2 - int(np.floor(np.log10(0.999 * max(sizes)))), 1)
+    return (
+        decimals
+        if decimals <= 5 and 10 ** (1 - decimals) <= min(sizes) <= max(sizes) < 1e12
+        else None
+    )
+
+
+def _cell(value: Any, decimals: int | None) -> str:
     if value is None or value is pd.NA:
         return ""
     if isinstance(value, bool):
         return "yes" if value else "no"
     if not isinstance(value, float):
         return shorten(str(value), 1000)
-    return f"{value:z.0f}" if counts and abs(value) < 100 else number(value)
+    return number(value) if decimals is None or np.isnan(value) else f"{value:z.{decimals}f}"
