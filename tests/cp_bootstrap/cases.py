@@ -41,7 +41,13 @@ def pure_noise(seed=0):
     return pd.DataFrame(rng.normal(size=(12, 3))).add_prefix("x"), rng.normal(size=12)
 
 
-CASES = [near_orthogonal, uncentred, ill_conditioned, categorical, pure_noise]
+def wide_and_mixed(seed=0):
+    X, y = categorical(seed)
+    uniform = pd.DataFrame(np.random.default_rng([seed, 1]).random((48, 8))).add_prefix("u")
+    return X.join(uniform), y
+
+
+CASES = [near_orthogonal, uncentred, ill_conditioned, categorical, pure_noise, wide_and_mixed]
 
 
 def read_table(path, response):
@@ -118,7 +124,7 @@ def refitted(X, responses, options):
             "aic": rows * np.log(squares[:, 0] / rows) + 2 * sizes,
             "best": np.arange(len(models)) == winners[0],
         },
-        index=pd.Index([", ".join(names[model]) for model in models], name="factors"),
+        index=pd.Index([", ".join(names[model]) or "(none)" for model in models], name="factors"),
     )
     return table.sort_index(), np.mean(~unbiased[:, 1:].any(axis=0))
 

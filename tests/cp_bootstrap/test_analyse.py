@@ -135,7 +135,7 @@ def test_the_order_of_levels_does_not_change_cp():
     ],
 )
 def test_shifts_and_scales_change_nothing(jitter, change):
-    X, y = screening_case(0, jitter, rows=32, inputs=12)
+    X, y = screening_case(0, jitter, rows=32, inputs=18)
     plain, changed = analysed(X, y), analysed(*change(X, y))
     pd.testing.assert_frame_equal(changed.selection, plain.selection)
     assert changed.details["cp"] == pytest.approx(plain.details["cp"], abs=1e-4)

@@ -70,19 +70,14 @@ def _ranked_inputs(run: Bootstrap, missing: pd.Series) -> pd.DataFrame:
     """The best model's inputs first; then by inclusion frequency; then by F in the full model."""
     full = run.full
     squares = np.bincount(full.owners, np.square(full.root @ full.scores))
-    found = pd.DataFrame(
-        {
-            "selected": run.kept[run.best, 1:],
-            "evidence": run.inclusion[1:],
-            "f": (squares / np.bincount(full.owners))[1:],
-            "note": [
-                f"{count} of {full.rows} values missing, replaced by the mean" if count else ""
-                for count in missing
-            ],
-        },
-        index=missing.index,
-    )
-    return found.sort_values(["selected", "evidence", "f"], ascending=False).drop(columns="f")
+    f_values = (squares / np.bincount(full.owners))[1:]
+    selected, inclusion = run.kept[run.best, 1:], run.inclusion[1:]
+    notes = [
+        f"{count} of {full.rows} values missing, replaced by the mean" if count else ""
+        for count in missing
+    ]
+    columns = {"selected": selected, "evidence": inclusion, "note": notes}
+    return pd.DataFrame(columns, missing.index).take(np.lexsort((-f_values, -inclusion, ~selected)))
 
 
 def _details(run: Bootstrap) -> dict[str, Any]:

@@ -71,7 +71,8 @@ class Bootstrap:
 
     def table(self, models: np.ndarray) -> pd.DataFrame:
         names = [factor.name for factor in self.full.factors]
-        factors = [", ".join(compress(names, row)) for row in self.kept[models].tolist()]
+        marks = self.kept[models].tolist()
+        factors = [", ".join(compress(names, row)) or "(none)" for row in marks]
         numbers = (column[models] for column in (self.frequency, self.sizes, self.cp, self.aic))
         columns = [models + 1, *numbers, models == self.best, factors]
         return pd.DataFrame(dict(zip(MODEL_COLUMNS, columns, strict=True)))

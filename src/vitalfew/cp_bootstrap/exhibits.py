@@ -38,15 +38,16 @@ def cp_figure(run: Bootstrap) -> Figure:
 
 def inclusion_figure(found: pd.DataFrame, resamples: int) -> Figure:
     shown = found.head(max(MOST_INPUTS, found["selected"].sum()))
-    share, weight = shown["evidence"], NORMAL_95**2 / resamples
+    share, weight = shown["evidence"].to_numpy(), NORMAL_95**2 / resamples
     centre = (share + weight / 2) / (1 + weight)  # Wilson's interval
     reach = np.sqrt(weight * share * (1 - share) + weight**2 / 4) / (1 + weight)
     data = pd.DataFrame(
         {
+            "label": shown.index,
             "value": share,
             "low": (centre - reach).clip(0, share),
             "high": (centre + reach).clip(share, 1),
-            "selected": shown["selected"],
+            "selected": shown["selected"].to_numpy(),
         }
     )
     caption = (
@@ -60,7 +61,7 @@ def inclusion_figure(found: pd.DataFrame, resamples: int) -> Figure:
         "intervals",
         "How often each input is chosen",
         caption,
-        data.reset_index(names="label"),
+        data,
         x_label="inclusion frequency",
     )
 

@@ -8,10 +8,11 @@ import numpy as np
 from vitalfew.cp_bootstrap.bounds import ceilings, floor_terms, floors
 from vitalfew.cp_bootstrap.device import Array, Device
 
+FEW_COLUMNS = 16  # up to which a pair costs too little to be worth a bound
 WORST_CONDITION = 1e6  # up to which solving with the correlations keeps ten digits
 PROJECTION_GAIN = 4  # how much less a pair costs in one large product than picked out singly
 TILES = 32  # to a work array, so that one stays in the cache
-TILE_SAMPLES = 256
+TILE_SAMPLES = 512
 
 
 class ExtraRss:
@@ -26,8 +27,8 @@ class ExtraRss:
         self.root, self.correlation = xp.asarray(root), xp.asarray(correlation)
         self.scores, self.t = scores, t
         self.own_sizes = xp.asarray(own_models.sum(axis=1))
-        self.well_conditioned = bool(np.linalg.cond(correlation) < WORST_CONDITION)
-        if self.well_conditioned:
+        self.prunes = len(root) > FEW_COLUMNS and np.linalg.cond(correlation) < WORST_CONDITION
+        if self.prunes:
             self.floor_terms = floor_terms(correlation, t, 1 - own_models.mean(axis=0), device)
             self.own_ceilings = ceilings(correlation, t, xp.asarray(~own_models), device)
         else:
@@ -35,7 +36,7 @@ class ExtraRss:
 
     def narrow(self, samples: Array) -> None:
         self.scores = self.scores[samples]
-        if self.well_conditioned:
+        if self.prunes:
             self.t = self.t[samples]
             self.floor_terms = self.floor_terms[samples]
 
@@ -49,7 +50,7 @@ class ExtraRss:
         columns = xp.nonzero(dropped)[1].reshape(len(dropped), -1)
         if columns.shape[1] == 0:
             return xp.zeros((len(dropped), len(limits)))
-        if not self.well_conditioned:
+        if not self.prunes:
             return self._projected(columns)
 
         extra = floors(self.floor_terms, dropped)

@@ -61,7 +61,7 @@ def find_winners(extra_rss: ExtraRss, models: np.ndarray, criterion: Criterion) 
             lowest = extra.min(axis=0)
             better = xp.flatnonzero(lowest <= limits)
             improved = samples[better]
-            winner[improved] = xp.asarray(peers[part])[extra[:, better].argmin(axis=0)]
+            winner[improved] = xp.asarray(peers[part])[extra.T[better].argmin(axis=1)]
             bar[improved] = lowest[better] + least_cp
             unbiased[improved] = bar[improved] <= size + TOLERANCE
     return Winners(cp, device.to_host(winner)[1:], device.to_host(unbiased)[1:])

@@ -25,10 +25,14 @@ class Submodel:
         return self.coefficients[0] + filled @ self.coefficients[1:]
 
     def table(self) -> pd.DataFrame:
-        rows: list[tuple[str, float, float]] = []
+        terms, values, errors = [], [], []
         for position in np.flatnonzero(self.kept):
             factor, own = self.full.factors[position], self.full.owners == position
-            errors = np.hypot.reduce(factor.coding @ self._covariance_root[own], axis=1, initial=0)
-            rows += zip(factor.terms, factor.coding @ self.coefficients[own], errors, strict=True)
-        table = pd.DataFrame(rows, columns=["term", "coefficient", "standard_error"])
-        return table.assign(t=table["coefficient"] / table["standard_error"])
+            terms += factor.terms
+            values += list(factor.coding @ self.coefficients[own])
+            loadings = factor.coding @ self._covariance_root[own]
+            errors += list(np.hypot.reduce(loadings, axis=1, initial=0))  # squares could overflow
+        t = np.divide(values, errors)
+        return pd.DataFrame(
+            {"term": terms, "coefficient": values, "standard_error": errors, "t": t}
+        )

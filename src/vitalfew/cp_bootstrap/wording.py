@@ -32,7 +32,12 @@ def trust(run: Bootstrap) -> str:
 
 
 def next_step(run: Bootstrap) -> str:
-    if run.clear_winner and run.fits_well:
+    if not run.fits_well:
+        return (
+            "Lower t_threshold or raise n_resamples, so that larger models are tried. Correlated "
+            "inputs can all have small t-values and be dropped together, though one is needed."
+        )
+    if run.clear_winner:
         return "Check with the method gp that no curve or interaction was missed."
     return (
         "Rely on the inputs with an inclusion frequency near 1 rather than on one model. More "
