@@ -3,7 +3,7 @@
 from dataclasses import dataclass, fields
 from math import inf
 from numbers import Integral, Real
-from typing import Literal, get_args
+from typing import Literal, get_args, get_origin
 
 from vitalfew.errors import UserError
 from vitalfew.options import option
@@ -35,9 +35,9 @@ class CpOptions:
     device: DeviceName = option("Where the regressions run. `gpu` needs CuPy and CUDA.", "cpu")
 
     def __post_init__(self) -> None:
-        for each in fields(self):
+        for each in fields(CpOptions):
             value, choices = getattr(self, each.name), get_args(each.type)
-            if choices and value not in choices:
+            if get_origin(each.type) is Literal and value not in choices:
                 raise UserError(f"{each.name} must be one of {choices}, not {value!r}.")
         if not (isinstance(self.n_resamples, Integral) and 1 <= self.n_resamples <= MOST_RESAMPLES):
             raise UserError(
