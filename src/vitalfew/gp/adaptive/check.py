@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from scipy.special import chdtri
+from scipy.special import chdtri, ndtri
 
 CONFIDENCE = 0.95
 LEAST_PAIRS = 10  # with fewer, the bounds have no say in the verdict
@@ -44,13 +44,12 @@ def risk_at(look: int) -> float:
 
     These add up to 1 - CONFIDENCE, so the bounds hold whichever look ends the study.
     """
-    return (1 - CONFIDENCE) * 3 / ((look + 1) * (look + 2) * (look + 3)) * 4
+    return (1 - CONFIDENCE) * 12 / ((look + 1) * (look + 2) * (look + 3))
 
 
 def check(changes: np.ndarray, noise: Bounds, variance: Bounds, risk: float) -> Check:
     """Each bound is wrong with chance `risk`. `noise` and `variance` are bounded at that risk."""
-    # Few pairs understate a long tail, so they get half the degrees of freedom at most.
-    spread = mean_square(changes**2 / 2, len(changes) / 2, risk)
+    spread = _half_mean_square(changes, risk)
     return Check(
         share=_share(_difference(spread, noise), variance),
         pairs=len(changes),
@@ -63,16 +62,28 @@ def noise_variance(repeat_changes: np.ndarray, risk: float) -> Bounds:
     """From the changes between runs at the same inputs. With none, it may be anything."""
     if len(repeat_changes) == 0:
         return Bounds(0, 0, math.inf)
-    return mean_square(repeat_changes**2 / 2, len(repeat_changes) / 2, risk)
+    return _half_mean_square(repeat_changes, risk)
 
 
 def response_variance(values: np.ndarray, risk: float) -> Bounds:
     """From at least two runs at random inputs."""
     count = len(values)
-    return mean_square((values - values.mean()) ** 2 * count / (count - 1), count - 1, risk)
+    return _mean_square((values - values.mean()) ** 2 * count / (count - 1), count - 1, risk)
 
 
-def mean_square(squares: np.ndarray, most_freedom: float, risk: float) -> Bounds:
+def pairs_to_pass(share: float, noise: float, tolerance: float, risk: float) -> int:
+    """About how many pairs pass four times in five, given shares of the response's variance."""
+    share = min(share, tolerance / 2)  # a first estimate is too rough to plan a closer call
+    scatter = 2 * ((tolerance + noise) ** 2 + noise**2 + share**2)
+    return math.ceil(scatter * ((ndtri(1 - risk) + ndtri(0.8)) / (tolerance - share)) ** 2)
+
+
+def _half_mean_square(changes: np.ndarray, risk: float) -> Bounds:
+    # A small sample understates a long tail, so it gets only half its degrees of freedom.
+    return _mean_square(changes**2 / 2, max(len(changes) / 2, len(changes) - 25), risk)
+
+
+def _mean_square(squares: np.ndarray, most_freedom: float, risk: float) -> Bounds:
     """Chi-square bounds on the mean, with Satterthwaite's degrees of freedom or fewer."""
     mean = float(squares.mean())
     if mean == 0:

@@ -1,0 +1,157 @@
+"""Where one response stands: its selection, and the check of exactly that selection."""
+
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from vitalfew.dataset import Dataset, Sample
+from vitalfew.gp.adaptive.check import LEAST_PAIRS, Check, Verdict, pairs_to_pass, risk_at
+from vitalfew.gp.adaptive.direct import NOTABLE, DirectTests
+from vitalfew.gp.adaptive.ledger import Ledger, Step
+from vitalfew.gp.adaptive.options import AdaptiveOptions
+from vitalfew.gp.adaptive.readings import Readings
+from vitalfew.gp.selection import Selection, select
+from vitalfew.seeds import derive_seed
+
+Outcome = Literal["check passed", "nothing discarded", "constant response", "no run succeeded"]
+
+CONSTANT_RUNS = 30  # random runs with one value, after which the response counts as constant
+GOOD_FIT = 0.02  # the share of the variance that a good surrogate leaves unexplained
+_STRONG_EVIDENCE = 12.0  # log10 Bayes factor that spares an input the direct test
+_LEAST_ROWS = 5  # to fit a surrogate
+
+
+class Standing:
+    def __init__(self, ledger: Ledger, response: str, options: AdaptiveOptions, seed: int) -> None:
+        self.ledger, self.response, self.options = ledger, response, options
+        self.readings = Readings(ledger, response)
+        self.tests = DirectTests(self.readings, options)
+        self.seed = derive_seed(seed, "gp", response)
+
+    @cached_property
+    def training_rows(self) -> np.ndarray:
+        """Rows for the surrogate. Near copies of a run would make inert inputs look useful."""
+        pairs = self.readings.answered(self.ledger.rows_of("probe", "check"))
+        points = self.readings.answered(self.ledger.rows_of("given", "random", "unsure"))
+        return np.union1d(points, pairs[self.readings.changes[pairs] != 0])
+
+    @cached_property
+    def sample(self) -> Sample:
+        ledger, rows = self.ledger, self.training_rows
+        left_out = {s.name: "left out: constant" for s in ledger.space.inputs if s.is_fixed}
+        left_out |= dict.fromkeys(self.tests.refuted, "moving it alone changed nothing")
+        responses = pd.DataFrame({self.response: self.readings.y[rows]})
+        return Dataset(ledger.points.iloc[rows], responses, left_out).sample(self.response)
+
+    @cached_property
+    def fit(self) -> Selection | None:
+        if self.sample.obstacle or len(self.sample.y) < _LEAST_ROWS:
+            return None
+        earlier = self.readings.steps_of("probe", "check", "unsure")
+        start = earlier[-1].held if earlier else []
+        return select(self.sample, self.options, self.seed, known=self.tests.acting, start=start)
+
+    @cached_property
+    def kept(self) -> list[str]:
+        """The selection, in the order of the inputs."""
+        if self.readings.looks and self._stands(*self.readings.looks[-1]):
+            return self.readings.looks[-1][0].held
+        chosen = {*self.tests.acting, *(self.fit.selected if self.fit else [])}
+        return [name for name in self.ledger.free if name in chosen]
+
+    @property
+    def discarded(self) -> list[str]:
+        return [name for name in self.ledger.free if name not in self.kept]
+
+    @property
+    def check(self) -> Check | None:
+        looks = self.readings.looks
+        return looks[-1][1] if looks and looks[-1][0].held == self.kept else None
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.check.verdict(self.options.tolerance) if self.check else "not run"
+
+    @cached_property
+    def outcome(self) -> Outcome | None:
+        """Why this response needs no more runs, if that is so."""
+        readings = self.readings
+        if readings.variance == 0:
+            if len(readings.random_rows) == 0 and len(readings.steps_of("random")) >= 2:
+                return "no run succeeded"
+            return "constant response" if len(readings.random_rows) >= CONSTANT_RUNS else None
+        if self.verdict == "passed":
+            return "check passed"
+        if self.discarded or self.doubtful:
+            return None
+        is_refined = self.unexplained < GOOD_FIT or len(readings.steps_of("unsure")) >= 2
+        return "nothing discarded" if is_refined else None
+
+    @property
+    def lacks_random_runs(self) -> bool:
+        readings = self.readings
+        return readings.variance == 0 or len(readings.random_rows) < LEAST_PAIRS or not self.fit
+
+    @property
+    def doubtful(self) -> list[str]:
+        """Selected inputs that a direct test should confirm."""
+        if self.fit is None or not self.tests.is_sharp:
+            return []
+        tried = {
+            name
+            for step in self.readings.steps_of("challenge")
+            for row in self.readings.answered(step.rows)
+            for name in self.ledger.moved(row)
+        }
+        weak = [name for name in self.fit.selected if self.fit.evidence[name] < _STRONG_EVIDENCE]
+        return [name for name in weak[::-1] if name in {*self.kept} - {*self.tests.acting, *tried}]
+
+    @property
+    def unexplained(self) -> float:
+        """The share of the variance that the surrogate misses, beyond the noise."""
+        if self.fit is None:
+            return 1.0
+        misfit = float(np.mean(self.fit.left_out_residuals**2)) - self.readings.noise
+        return misfit / self.readings.variance
+
+    def predicted_changes(self, step: Step) -> np.ndarray:
+        """What the surrogate makes of the pairs that ran."""
+        rows, points = self.readings.answered(step.rows), self.ledger.points
+        if self.fit is None or {*self.fit.selected} <= {*step.held}:
+            return np.zeros(len(rows))
+        after, before = (
+            self.fit.predict(points.iloc[r])[0] for r in (rows, self.ledger.bases[rows])
+        )
+        return after - before
+
+    def pairs_wanted(self) -> int:
+        """The further pairs that should bring the check to a verdict."""
+        readings, done = self.readings, self.check.pairs if self.check else 0
+        risk, share = risk_at(len(readings.looks) + 1), self.options.tolerance
+        for step in readings.pair_steps("probe", "check")[-1:]:
+            if {*step.held} <= {*self.kept}:
+                share = readings.measure(readings.changes_of(step.rows), risk).share.estimate
+        total = pairs_to_pass(
+            share, readings.noise / readings.variance, self.options.tolerance, risk
+        )
+        return max(total - done, done)
+
+    @property
+    def repeats_per_pair(self) -> float:
+        """Repeats matter as much as pairs once the noise dwarfs the tolerance."""
+        noise = self.readings.noise
+        return noise / (noise + self.options.tolerance * self.readings.variance)
+
+    def _stands(self, step: Step, check: Check) -> bool:
+        """Whether a checked selection is still the answer. Its pairs may show what it lacks."""
+        if {*self.tests.acting} - {*step.held} or {*self.tests.refuted} & {*step.held}:
+            return False
+        verdict = check.verdict(self.options.tolerance)
+        if verdict == "passed":
+            return True
+        if verdict == "failed" or step is not self.readings.pair_steps("probe", "check")[-1]:
+            return False
+        gain = np.mean(self.predicted_changes(step) ** 2) / 2
+        return bool(gain < NOTABLE * self.options.tolerance * self.readings.variance)
