@@ -7,6 +7,14 @@ from difflib import get_close_matches
 class UserError(ValueError):
     """Its message names the cause and the remedy, and is shown without a traceback."""
 
+    label = "Error"
+
+
+class WaitingForUser(UserError):
+    """No mistake: the study cannot go on until the user has made some runs."""
+
+    label = "Your turn"
+
 
 def suggest(name: str, known: Iterable[str]) -> str:
     """A sentence that offers the known names nearest to a misspelt one."""

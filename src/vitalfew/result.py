@@ -97,7 +97,7 @@ def selection_table(
     table["response"], table["method"], table["input"] = response, method, inputs
     table["selected"] = table["selected"].eq(True)
     table["note"] = [
-        notes.get(name, "") if pd.isna(note) else note for name, note in table["note"].items()
+        notes.get(str(name), "") if pd.isna(note) else note for name, note in table["note"].items()
     ]
     return _typed_selection(table.reset_index(drop=True))
 
