@@ -11,7 +11,6 @@ class Builtin:
     function: Callable[[np.ndarray], np.ndarray]  # (rows, n_inputs) -> (rows,)
     n_inputs: int
     active: tuple[int, ...]  # 0-based columns
-    paper_design_runs: int
 
 
 def example_1(X: np.ndarray) -> np.ndarray:
@@ -50,11 +49,10 @@ def _columns(*numbers: int) -> tuple[int, ...]:
 
 
 BUILTINS = {
-    "example-1": Builtin(example_1, 100, _columns(1, 6, 9, 10, 43, 88, 89), 150),
+    "example-1": Builtin(example_1, 100, _columns(1, 6, 9, 10, 43, 88, 89)),
     "example-2": Builtin(
         example_2,
         200,
         _columns(3, 17, 23, 29, 34, 43, 64, 87, 92, 100, 110, 141, 155, 181, 199),
-        300,
     ),
 }

@@ -1,0 +1,100 @@
+"""What decides a simulator's results, so that runs of different versions are never mixed."""
+
+import hashlib
+import os
+import re
+import shlex
+import shutil
+import sys
+from dataclasses import dataclass
+from importlib.machinery import PathFinder
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+from vitalfew.simulators.options import SimulatorOptions
+from vitalfew.simulators.placeholders import fill_command
+
+# Which of these the path finds differs from one terminal to the next; the model does not.
+_LAUNCHER = re.compile(
+    r"(python|pypy)[\d.]*|R|Rscript|julia|matlab|octave|java|perl|node|uv|conda|mpirun|mpiexec|srun"
+)
+_SYSTEM_FOLDERS = ("/bin/", "/usr/bin/", "/dev/", "/proc/")
+
+
+@dataclass(frozen=True)
+class Fingerprint:
+    definition: dict[str, Any]  # JSON values: the seed, the inputs, the command and so on
+    files: dict[str, str | None]  # path -> hash, or None where the file was absent or empty
+
+    def changes(self, now: "Fingerprint") -> list[str]:
+        """The names of the settings and files that differ. Watching more or fewer is no change."""
+        keys = sorted(self.definition.keys() | now.definition.keys())
+        settings = [key for key in keys if self.definition.get(key) != now.definition.get(key)]
+        files = [name for name, then in self.files.items() if then != now.files.get(name, then)]
+        return settings + files
+
+    def changed_files(self, study_folder: Path) -> list[str]:
+        return [
+            name
+            for name, then in self.files.items()
+            if then and then != hash_file(study_folder / name)
+        ]
+
+
+def watched_files(options: SimulatorOptions, study_folder: Path) -> list[str]:
+    """Relative to the study's folder where they lie in it, so that a study can be moved."""
+    files = [*options.templates.values(), *options.watch]
+    if options.command:
+        files += _named_in(options.command, study_folder)
+    if options.python:
+        files += _source_of(options.python, study_folder)
+    paths = {Path(os.path.normpath(file)) for file in files} - set(options.unwatch)
+    return sorted(
+        str(path.relative_to(study_folder) if path.is_relative_to(study_folder) else path)
+        for path in paths
+    )
+
+
+def hash_file(path: Path) -> str | None:
+    if not path.is_file() or path.stat().st_size == 0:
+        return None
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _named_in(command: str, study_folder: Path) -> list[Path]:
+    lexer = shlex.shlex(
+        fill_command(command, {"study": study_folder}), posix=True, punctuation_chars=True
+    )
+    lexer.whitespace_split = True
+    words = list(lexer)
+    # After `cd {study}`, a relative name is a file of the study.
+    enters_study = "cd" in words
+    files = []
+    for before, word in pairwise(["", *words]):
+        text = os.path.expandvars(word if word.startswith("/") else word.rpartition("=")[2])
+        path = Path(text).expanduser() if text.startswith("~/") else Path(text)
+        if ">" in before or _LAUNCHER.fullmatch(path.name):
+            continue
+        if path.is_absolute():
+            files.append(path)
+        elif enters_study and os.path.isfile(study_folder / path):  # noqa: PTH113 - any length
+            files.append(study_folder / path)
+        elif program := shutil.which(text):
+            files.append(Path(program).absolute())
+    return [file for file in files if not str(file).startswith(_SYSTEM_FOLDERS)]
+
+
+def _source_of(target: str, study_folder: Path) -> list[Path]:
+    source = target.rpartition(":")[0]
+    if source.endswith(".py"):
+        return [study_folder / source]
+    # Finds the module without running the user's code.
+    folders, spec = [str(study_folder), *sys.path], None
+    for part in source.split("."):
+        spec = PathFinder.find_spec(part, folders)
+        if spec is None:
+            return []
+        folders = list(spec.submodule_search_locations or [])
+    return [Path(spec.origin)] if spec and spec.origin else []
