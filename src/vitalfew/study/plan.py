@@ -1,0 +1,57 @@
+"""What is settled before any job starts. Jobs read it back, and decide none of it again."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from vitalfew.files import read_json, rebuild
+from vitalfew.inputs import Input
+from vitalfew.runs.store import Store
+from vitalfew.runs.versions import Version
+from vitalfew.simulators.options import SimulatorOptions
+from vitalfew.study.budget import Split
+from vitalfew.study.model import Study
+
+
+@dataclass(frozen=True)
+class Campaign:
+    """All that a job needs to make or read a simulator's runs."""
+
+    seed: int
+    inputs: list[Input]
+    simulator: SimulatorOptions
+    study_folder: Path
+    out: Path
+    version: Version
+    split: Split
+    existing_runs: Path | None  # a saved Dataset
+
+    @property
+    def store(self) -> Store:
+        return self.version.store(store_root(self.out))
+
+
+@dataclass(frozen=True)
+class Plan:
+    study: Study
+    work: Path  # for the jobs' files; its name changes with the data
+    n_rows: int  # at most
+    n_inputs: int
+    lines: list[str]  # for the user: what was read, or what will be run
+    notices: list[str]  # for the user, and the report's warnings
+    campaign: Campaign | None = None
+
+    @property
+    def campaign_file(self) -> Path:
+        return self.work / "campaign.json"
+
+    @staticmethod
+    def load(out: Path) -> "Plan":
+        return rebuild(Plan, read_json(plan_file(out)))
+
+
+def plan_file(out: Path) -> Path:
+    return out / "work" / "plan.json"
+
+
+def store_root(out: Path) -> Path:
+    return out / "store"
