@@ -1,0 +1,13 @@
+channels:
+  - conda-forge
+dependencies:
+  - python =3.12
+  - numpy =2.5
+  - pandas =3.0
+  - scipy =1.18
+  - r-base =4.5
+  - rpy2 =3.6
+  - r-nnet =7.3_21
+  - pip
+  - pip:
+      - pydoe==1.8.0

@@ -1,0 +1,8 @@
+channels:
+  - conda-forge
+dependencies:
+  - python =3.12
+  - numpy =2.5
+  - r-base =4.5
+  - rpy2 =3.6
+  - r-dbarts =0.9_33

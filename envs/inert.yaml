@@ -1,0 +1,9 @@
+channels:
+  - conda-forge
+dependencies:
+  - python =3.12
+  - numpy =2.5
+  - r-base =4.5
+  - rpy2 =3.6
+  - r-cluster =2.1
+  - r-rpart =4.1

@@ -1,0 +1,12 @@
+channels:
+  - conda-forge
+dependencies:
+  - python =3.12
+  - numpy =2.5
+  - pandas =3.0
+  - scipy =1.18
+  - pyarrow =25
+  - openpyxl =3.1
+  - pip
+  - pip:
+      - chardet>=7.8,<8

@@ -1,0 +1,9 @@
+channels:
+  - conda-forge
+dependencies:
+  - python =3.12
+  - numpy =2.5
+  - pandas =3.0
+  - scipy =1.18
+  - matplotlib-base =3.11
+  - jinja2 =3.1

@@ -1,0 +1,7 @@
+channels:
+  - conda-forge
+dependencies:
+  - python =3.12
+  - numpy =2.5
+  - pandas =3.0
+  - scipy =1.18

@@ -1,0 +1,11 @@
+channels:
+  - conda-forge
+dependencies:
+  - python =3.12
+  - numpy =2.5
+  - pandas =3.0
+  - pyarrow =25
+  - openpyxl =3.1
+  - pip
+  - pip:
+      - chardet>=7.8,<8

@@ -1,0 +1,33 @@
+from pathlib import Path
+
+from vitalfew.chang_lee.analyse import analyse
+from vitalfew.chang_lee.options import ChangLeeOptions
+from vitalfew.chang_lee.screen import load_screens
+from vitalfew.chang_lee.stopping import Verdicts
+from vitalfew.dataset import Dataset
+from vitalfew.files import read_json
+from vitalfew.result import save_results
+
+
+def main(
+    data: Path,
+    screens: Path,
+    verdicts: list[Path],
+    versions: list[Path],
+    options: ChangLeeOptions,
+    effort: str,
+    results: Path,
+) -> None:
+    screen_of, stages = load_screens(screens), [read_json(file) for file in verdicts]
+    packages = {name: number for file in versions for name, number in read_json(file).items()}
+    found = [
+        analyse(
+            sample,
+            screen_of.get(sample.response),
+            [Verdicts(**stage[sample.response]) for stage in stages if sample.response in stage],
+            options,
+            {"effort": effort, "versions": packages},
+        )
+        for sample in Dataset.load(data).samples()
+    ]
+    save_results(results, found)

@@ -1,0 +1,20 @@
+from pathlib import Path
+
+from vitalfew.batches import Proposal
+from vitalfew.design import latin_hypercube, orthogonal
+from vitalfew.files import write_json
+from vitalfew.runs.history import settle_batch
+from vitalfew.space import Space
+from vitalfew.study.plan import Campaign
+
+
+def main(campaign: Campaign, kind: str, number: int, batch: Path) -> None:
+    space, name = Space(campaign.inputs), f"design-{number}"
+    runs = campaign.split.fixed_batches[name]
+
+    def propose(seed: int) -> Proposal:
+        is_orthogonal = kind == "orthogonal"
+        points = orthogonal(space, runs) if is_orthogonal else latin_hypercube(space, runs, seed)
+        return Proposal(points, "first design")
+
+    write_json(batch, settle_batch(campaign, name, propose))

@@ -1,0 +1,14 @@
+from pathlib import Path
+
+from vitalfew.gp.adaptive.analyse import analyse_study
+from vitalfew.gp.adaptive.options import AdaptiveOptions
+from vitalfew.result import save_results
+from vitalfew.runs.history import load_history
+from vitalfew.seeds import derive_seed
+from vitalfew.space import Space
+from vitalfew.study.plan import Campaign
+
+
+def main(campaign: Campaign, options: AdaptiveOptions, budget: int, results: Path) -> None:
+    history, seed = load_history(campaign, "gp"), derive_seed(campaign.seed, "gp")
+    save_results(results, analyse_study(history, Space(campaign.inputs), options, budget, seed))

@@ -1,0 +1,11 @@
+from pathlib import Path
+
+from vitalfew.chang_lee.options import ChangLeeOptions
+from vitalfew.chang_lee.screen import load_screened_problems
+from vitalfew.chang_lee.sensitivity import index_draws
+from vitalfew.files import write_json
+
+
+def main(problems: Path, screens: Path, options: ChangLeeOptions, seed: int, draws: Path) -> None:
+    by_response = load_screened_problems(problems, screens).items()
+    write_json(draws, {name: index_draws(p, options, seed) for name, p in by_response})

@@ -1,0 +1,56 @@
+"""Runs a script's `main` as a workflow job: python -P job.py SCRIPT --parameter VALUE ...
+
+A job's environment holds only its own dependencies, so this file loads the library that it is
+part of. Nothing else of the controller's Python becomes visible to the job or to a simulator.
+"""
+
+import argparse
+import gc
+import importlib.util
+import json
+import runpy
+import sys
+from functools import partial
+from pathlib import Path
+from typing import Any, get_type_hints
+
+
+def load_library() -> None:
+    spec = importlib.util.spec_from_file_location(
+        "vitalfew", Path(__file__).with_name("__init__.py")
+    )
+    assert spec and spec.loader
+    sys.modules["vitalfew"] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(sys.modules["vitalfew"])
+
+
+def run_script(script: str, flags: list[str]) -> None:
+    """Each parameter of `main` is a flag: a path as it is, anything else as JSON or @FILE."""
+    from vitalfew.errors import UserError
+    from vitalfew.files import read_json, rebuild
+
+    def from_json(kind: Any, text: str) -> Any:
+        return rebuild(kind, read_json(Path(text[1:])) if text[0] == "@" else json.loads(text))
+
+    # Imports make many objects and no garbage; collecting meanwhile costs a third of a short job.
+    gc.disable()
+    main = runpy.run_path(script)["main"]
+    gc.freeze()
+    gc.enable()
+    parser = argparse.ArgumentParser(script)
+    for name, kind in get_type_hints(main).items():
+        if kind == list[Path]:
+            parser.add_argument(f"--{name}", nargs="*", type=Path)
+        elif kind in (Path, Path | None):
+            parser.add_argument(f"--{name}", nargs="?", type=Path)
+        elif name != "return":
+            parser.add_argument(f"--{name}", type=partial(from_json, kind))
+    try:
+        main(**vars(parser.parse_args(flags)))
+    except UserError as error:
+        sys.exit(f"{error.label}: {error}")
+
+
+if __name__ == "__main__":
+    load_library()
+    run_script(sys.argv[1], sys.argv[2:])

@@ -1,0 +1,97 @@
+# How a job is called: its command, parameters, environment and resources.
+
+import shlex
+
+from vitalfew.bundle import PACKAGE, ROOT
+from vitalfew.files import to_json
+from vitalfew.seeds import derive_seed
+
+
+def script(name, *arguments, python=None):
+    """The command that calls a script's `main`. `input.data` becomes its parameter `data`."""
+    python = python or ("python" if USES_CONDA else sys.executable)
+    words = [python, "-P", PACKAGE / "job.py", ROOT / "scripts" / f"{name}.py"]
+    start = shlex.join(map(str, words)).replace("{", "{{").replace("}", "}}")
+    flags = [f"--{argument.partition('.')[2]} {{{argument}:q}}" for argument in arguments]
+    return " ".join([start, *flags, "> {log:q} 2>&1"])
+
+
+def as_json(value):
+    # A function, or Snakemake would read the braces as wildcards.
+    text = to_json(value)
+    return lambda wildcards: text
+
+
+def job_seed(name):
+    return lambda wildcards: derive_seed(STUDY.seed, name, *wildcards)
+
+
+def growing(amount):
+    """A resource that doubles on each retry."""
+    return lambda wildcards, attempt: amount * 2 ** (attempt - 1)
+
+
+def memory(copies, base_mb=1000):
+    """For a job that holds so many copies of the data."""
+    return growing(round(base_mb + copies * PLAN.n_rows * PLAN.n_inputs * 8e-6))
+
+
+def environment(name):
+    return str(ROOT / "envs" / f"{name}.yaml")
+
+
+def bart_environment(stage):
+    is_dbarts = STUDY.chang_lee.bart_package == "dbarts"
+    return environment(f"{stage}-dbarts" if is_dbarts else stage)
+
+
+def simulator_resources():
+    options = STUDY.simulator
+    needs = options.resources
+    minutes = needs.runtime or (options.timeout / 60 + 1 if options.timeout else 60)
+
+    def runtime(wildcards, attempt):
+        runs = 1 if options.builtin else int(wildcards.last) - int(wildcards.first) + 1
+        return round(minutes * runs * (1 + options.retries)) * 2 ** (attempt - 1)
+
+    resources = {"mem_mb": growing(needs.mem_mb), "runtime": runtime}
+    if needs.partition:
+        resources["slurm_partition"] = needs.partition
+    if needs.tasks:
+        # With `mpi`, the executor leaves it to the command to start the tasks.
+        resources |= {"tasks": needs.tasks, "mpi": "srun"}
+    return resources | needs.other
+
+
+def simulator_environment():
+    named = STUDY.simulator.conda
+    if named and (STUDY.folder / named).exists():
+        return str(STUDY.folder / named)
+    return named or environment("simulate")
+
+
+def report_source():
+    origin = STUDY.table.path.name if STUDY.table else STUDY.simulator.title
+    unused = {"gp", "chang_lee", "cp_bootstrap"} - {m.replace("-", "_") for m in STUDY.methods}
+    unused |= {"inputs", "folder", "out", *(["simulator", "design"] if STUDY.table else ["table"])}
+    return {
+        "title": origin,
+        "description": PLAN.lines,
+        "warnings": PLAN.notices,
+        "seed": STUDY.seed,
+        "settings": {name: value for name, value in vars(STUDY).items() if name not in unused},
+    }
+
+
+def options_of(*prefixes, leave=None):
+    """The chang-lee options of one stage, so that changing others does not repeat it."""
+    options = vars(STUDY.chang_lee).items()
+    return as_json({k: v for k, v in options if k.startswith(prefixes) and k != leave})
+
+
+def sens_minutes():
+    """tgp's cost is cubic in the rows: about a minute for 250 at its default chain."""
+    options = STUDY.chang_lee
+    rows = min(PLAN.n_rows, options.sens_rows or PLAN.n_rows)
+    steps = options.sens_burn + options.sens_draws * options.sens_thin
+    return round(15 + (rows / 250) ** 3 * steps / 8000 * 2)

@@ -1,0 +1,82 @@
+# Which files a job waits for.
+
+from functools import cache
+
+from vitalfew.files import read_json
+
+
+def preconditions():
+    """Checks that must pass before a simulator run is spent."""
+    checks = ["bart", "sens"] * ("chang-lee" in STUDY.methods) + ["gpu"] * ON_GPU
+    return [WORK / "checks" / f"{check}.json" for check in checks]
+
+
+def batch_file(batch):
+    return WORK / "batches" / f"{batch}.json"
+
+
+def simulated(batch, size):
+    """The marks left by the jobs that make a batch's runs."""
+    options = STUDY.simulator
+    if options.manual:
+        return [WORK / "simulated" / batch / "by-hand.done"]
+    step = options.runs_per_job or (1000 if options.takes_many_runs else 1)
+    return [
+        WORK / "simulated" / batch / f"{first}-{min(first + step - 1, size)}.done"
+        for first in range(1, size + 1, step)
+    ]
+
+
+@cache
+def design_runs():
+    designs = CAMPAIGN.split.batches_of("design")
+    return [mark for batch, size in designs.items() for mark in simulated(batch, size)]
+
+
+def runs_before_alm_round(wildcards):
+    previous = f"alm-{int(wildcards.number) - 1}"
+    if previous not in FIXED_BATCHES:
+        return design_runs()
+    return simulated(previous, FIXED_BATCHES[previous])
+
+
+def gp_round_runs(number):
+    """Empty once gp has said that it is done."""
+    decision = checkpoints.gp_round.get(number=number).output.batch
+    size = read_json(Path(decision))
+    return simulated(f"gp-{number}", size) if size else []
+
+
+def runs_before_gp_round(wildcards):
+    number = int(wildcards.number)
+    return gp_round_runs(number - 1) if number > 1 else design_runs()
+
+
+def all_gp_runs(wildcards):
+    marks, number = list(design_runs()), 1
+    while latest := gp_round_runs(number):
+        marks += latest
+        number += 1
+    # The last decision too: with a larger budget, it may go on.
+    return [*marks, batch_file(f"gp-{number}")]
+
+
+def runs_to_gather(wildcards):
+    if wildcards.runs == "gp":
+        return all_gp_runs(wildcards)
+    rounds = CAMPAIGN.split.batches_of(wildcards.runs)
+    return [mark for batch, size in rounds.items() for mark in simulated(batch, size)]
+
+
+def data_of(method):
+    """The rows that a method ends with."""
+    own = {"gp": "gp", "chang-lee": "alm" if ALM_ROUNDS else "design"}
+    return WORK / "data" / f"{own.get(method, 'design') if CAMPAIGN else 'design'}.npz"
+
+
+def result_of(method):
+    return WORK / "results" / f"{method}.json"
+
+
+def one_to(count):
+    return range(1, count + 1)

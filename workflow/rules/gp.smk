@@ -1,0 +1,70 @@
+if STUDY.table:
+
+    rule gp_screen:
+        input:
+            data=data_of("gp"),
+        output:
+            results=result_of("gp"),
+        log:
+            LOGS / "gp_screen.log",
+        conda:
+            environment("gp")
+        resources:
+            mem_mb=memory(15),
+            runtime=growing(60),
+        params:
+            options=as_json(STUDY.gp),
+            seed=job_seed("gp"),
+        shell:
+            script("gp_screen", "input.data", "params.options", "params.seed", "output.results")
+
+else:
+
+    checkpoint gp_round:
+        input:
+            runs_before_gp_round,
+        output:
+            batch=batch_file("gp-{number}"),
+        log:
+            LOGS / "gp_round" / "{number}.log",
+        localrule: True
+        conda:
+            environment("gp")
+        resources:
+            mem_mb=memory(20),
+            runtime=growing(30),
+        params:
+            campaign=CAMPAIGN_FILE,
+            options=as_json(STUDY.gp),
+            budget=CAMPAIGN.split.gp_budget,
+        shell:
+            script(
+                "gp_round",
+                "params.campaign",
+                "params.options",
+                "params.budget",
+                "wildcards.number",
+                "output.batch",
+            )
+
+    rule gp_study:
+        input:
+            all_gp_runs,
+        output:
+            results=result_of("gp"),
+        log:
+            LOGS / "gp_study.log",
+        localrule: True
+        conda:
+            environment("gp")
+        resources:
+            mem_mb=memory(20),
+            runtime=growing(30),
+        params:
+            campaign=CAMPAIGN_FILE,
+            options=as_json(STUDY.gp),
+            budget=CAMPAIGN.split.gp_budget,
+        shell:
+            script(
+                "gp_study", "params.campaign", "params.options", "params.budget", "output.results"
+            )

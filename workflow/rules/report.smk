@@ -1,0 +1,28 @@
+rule report:
+    input:
+        results=[result_of(method) for method in STUDY.methods],
+    output:
+        [OUT / name for name in ("summary.json", "answer.txt")],
+        [OUT / name for name in RUN_OUTPUTS if CAMPAIGN],
+        directory(OUT / "tables"),
+        report(OUT / "selection.csv", caption="../report/selection.rst", category="Answer"),
+        report(
+            directory(OUT / "figures"),
+            patterns=["{figure}.png"],
+            caption="../report/figure.rst",
+            category="Figures",
+        ),
+        page=report(OUT / "report.html", caption="../report/page.rst", category="Answer"),
+    log:
+        LOGS / "report.log",
+    localrule: True
+    conda:
+        environment("report")
+    resources:
+        mem_mb=memory(20),
+        runtime=growing(10),
+    params:
+        campaign=CAMPAIGN_FILE,
+        source=as_json(report_source()),
+    shell:
+        script("report", "input.results", "params.campaign", "params.source", "output.page")

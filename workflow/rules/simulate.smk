@@ -1,0 +1,95 @@
+# Runs go to the store, which is no rule's output. Outputs here only mark what it holds.
+
+
+rule first_design:
+    input:
+        ancient(preconditions()),
+    output:
+        batch=batch_file("design-{number}"),
+    log:
+        LOGS / "first_design" / "{number}.log",
+    localrule: True
+    conda:
+        environment("design")
+    resources:
+        mem_mb=memory(20),
+        runtime=growing(10),
+    params:
+        campaign=CAMPAIGN_FILE,
+        kind=as_json(STUDY.design.kind),
+    shell:
+        script("first_design", "params.campaign", "params.kind", "wildcards.number", "output.batch")
+
+
+if STUDY.simulator.manual:
+
+    rule request_runs:
+        input:
+            batch=ancient(batch_file("{batch}")),
+        output:
+            touch(WORK / "simulated" / "{batch}" / "by-hand.done"),
+        log:
+            LOGS / "request_runs" / "{batch}.log",
+        retries: 0
+        localrule: True
+        conda:
+            environment("manual")
+        resources:
+            mem_mb=memory(20),
+            runtime=10,
+        params:
+            campaign=CAMPAIGN_FILE,
+        shell:
+            script("request_runs", "params.campaign", "input.batch")
+
+else:
+
+    rule simulate:
+        input:
+            batch=ancient(batch_file("{batch}")),
+        output:
+            touch(WORK / "simulated" / "{batch}" / "{first}-{last}.done"),
+        log:
+            LOGS / "simulate" / "{batch}" / "{first}-{last}.log",
+        localrule: bool(STUDY.simulator.builtin)
+        conda:
+            simulator_environment()
+        envmodules:
+            *STUDY.simulator.envmodules,
+        threads: STUDY.simulator.resources.threads
+        resources:
+            **simulator_resources(),
+        params:
+            campaign=CAMPAIGN_FILE,
+            retries=STUDY.simulator.retries,
+        shell:
+            script(
+                "simulate",
+                "params.campaign",
+                "input.batch",
+                "wildcards.first",
+                "wildcards.last",
+                # The user's environment is for the model: it need not hold a Python.
+                python=sys.executable if STUDY.simulator.has_own_environment else None,
+            )
+
+
+rule gather_runs:
+    input:
+        runs_to_gather,
+    output:
+        data=WORK / "data" / "{runs}.npz",
+    log:
+        LOGS / "gather_runs" / "{runs}.log",
+    localrule: True
+    conda:
+        environment("runs")
+    resources:
+        mem_mb=memory(20),
+        runtime=growing(10),
+    params:
+        campaign=CAMPAIGN_FILE,
+        method=lambda wildcards: to_json(wildcards.runs),
+        rounds=lambda wildcards: to_json(ALM_ROUNDS if wildcards.runs == "alm" else None),
+    shell:
+        script("gather_runs", "params.campaign", "params.method", "params.rounds", "output.data")
