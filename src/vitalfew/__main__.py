@@ -1,0 +1,3 @@
+from vitalfew.cli.main import main
+
+main()

@@ -1,0 +1,85 @@
+"""Each command becomes a study, which the workflow runs."""
+
+import shlex
+import shutil
+import sys
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+
+from vitalfew.bundle import DEMO_STUDY
+from vitalfew.cli.arguments import TABLE_FLAGS, build_parser
+from vitalfew.cli.status import describe_status
+from vitalfew.errors import UserError, listing
+from vitalfew.study.model import Study
+
+_STARTER = Path(__file__).with_name("starter")
+
+
+def main(argv: list[str] | None = None) -> None:
+    parser = build_parser()
+    arguments, for_snakemake = parser.parse_known_args(argv)
+    if arguments.command in ("init", "status") and for_snakemake:
+        parser.error(f"unrecognized arguments: {' '.join(for_snakemake)}")
+    try:
+        if arguments.command == "init":
+            _write_starter(arguments.folder)
+        elif arguments.command == "status":
+            print(describe_status(arguments.out or _output_folder_of(arguments.place)))
+        else:
+            from vitalfew.cli.launch import launch
+
+            sys.exit(launch(_study_of(arguments), arguments, for_snakemake))
+    except UserError as error:
+        sys.exit(f"{error.label}: {error}")
+    except OSError as error:
+        sys.exit(f"{UserError.label}: {error}")
+
+
+def _study_of(arguments: Namespace) -> dict[str, Any]:
+    from vitalfew.study.load import read_study_file
+
+    if arguments.command == "screen":
+        folder, study = Path(), {"table": _table_of(arguments)}
+    else:
+        file = arguments.study if arguments.command == "run" else DEMO_STUDY
+        folder, study = file.parent, read_study_file(file)
+    study |= _given(arguments, ["methods", "seed", "effort"])
+    if arguments.bart_package:
+        section = study.get("chang_lee") or {}
+        study["chang_lee"] = section | {"bart_package": arguments.bart_package}
+    return study | {"folder": (folder / str(study.get("folder", ""))).resolve()}
+
+
+def _table_of(arguments: Namespace) -> dict[str, Any]:
+    table = _given(arguments, list(TABLE_FLAGS))
+    if arguments.table:
+        return table | {"path": arguments.table}
+    # A flag that takes several names has taken the table too.
+    for names in table.values():
+        if isinstance(names, list) and len(names) > 1 and Path(names[-1]).is_file():
+            return table | {"path": names.pop()}
+    raise UserError("Name the table first: vitalfew screen TABLE --response NAME")
+
+
+def _given(arguments: Namespace, names: list[str]) -> dict[str, Any]:
+    return {name: value for name in names if (value := getattr(arguments, name)) is not None}
+
+
+def _output_folder_of(place: Path | None) -> Path:
+    if place and place.is_file():
+        from vitalfew.study.load import read_study_file
+
+        return Path(read_study_file(place).get("out", Study.out))
+    return place or Study.out
+
+
+def _write_starter(folder: Path) -> None:
+    files = sorted(file for file in _STARTER.iterdir() if file.is_file())
+    if taken := [file.name for file in files if (folder / file.name).exists()]:
+        raise UserError(f"{folder} already holds {listing(taken)}. Name another folder.")
+    folder.mkdir(parents=True, exist_ok=True)
+    for file in files:
+        shutil.copyfile(file, folder / file.name)
+    print(f"Wrote {listing(file.name for file in files)}.")
+    print(f"Try it: vitalfew run {shlex.quote(str(folder / 'study.yaml'))}")
