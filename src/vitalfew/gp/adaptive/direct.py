@@ -11,7 +11,9 @@ from vitalfew.gp.adaptive.options import AdaptiveOptions
 from vitalfew.gp.adaptive.readings import Readings
 
 NOTABLE = 0.1  # of the tolerance: the least share of the variance that makes an input count
+MOST_CHALLENGES = 2
 _QUIET = 0.05  # of the largest change in a hunt: what many slight effects in a group may add up to
+_CLEAR = 5  # standard deviations of the change that noise alone makes
 _GROUP_RISK = 0.05  # that noise keeps an inert group under suspicion
 
 
@@ -27,7 +29,7 @@ class DirectTests:
     @cached_property
     def is_sharp(self) -> bool:
         """Whether the noise is too slight, as far as is known, to hide a notable change."""
-        return not self._readings.is_noisy or 0 < 50 * self._readings.noise < self._notable**2
+        return not self._readings.is_noisy or (self._readings.noise > 0 and self._beats_noise(self._notable))
 
     @property
     def copies(self) -> int:
@@ -46,17 +48,25 @@ class DirectTests:
         return [name for name in self._ledger.free if hits[name] >= self.copies]
 
     @cached_property
-    def refuted(self) -> list[str]:
-        """The inputs that never changed anything, twice where the surrogate expected the most."""
+    def alive(self) -> set[str]:
+        """The inputs that changed the response on their own, however slightly."""
+        return {name for row, name in self._singles.items() if self._beats_noise(self._change(row))}
+
+    @cached_property
+    def misses(self) -> Counter[str]:
+        """How often an input that never changed anything was moved where it seemed to act most."""
         readings = self._readings
         aimed = {row for step in readings.steps_of("challenge") for row in step.rows}
-        alive = {name for row, name in self._singles.items() if readings.changes[row] != 0}
-        misses = Counter(
+        return Counter(
             name
             for row, name in self._singles.items()
-            if row in aimed and not readings.is_tied(row)  # a plateau hides any input
+            if self.is_sharp and row in aimed and name not in self.alive
+            if not readings.is_tied(row)  # a plateau hides any input
         )
-        return [name for name, count in misses.items() if count >= 2 and name not in alive]
+
+    @property
+    def refuted(self) -> list[str]:
+        return [name for name, count in self.misses.items() if count >= MOST_CHALLENGES]
 
     def times_tried(self, name: str) -> int:
         return sum(name == tried for tried in self._singles.values())
@@ -75,8 +85,10 @@ class DirectTests:
 
     def can_see(self, row: int) -> bool:
         """Whether a hunt could tell this pair's change from the noise."""
-        readings = self._readings
-        return not readings.repeats_lacking and readings.changes[row] ** 2 > 50 * readings.noise
+        return not self._readings.repeats_lacking and self._beats_noise(self._readings.changes[row])
+
+    def _beats_noise(self, change: float) -> bool:
+        return bool(change**2 > _CLEAR**2 * 2 * self._readings.noise)
 
     def _anchors(self, row: int) -> np.ndarray:
         anchors = self._readings.answered(self._ledger.rows_of("anchor"))

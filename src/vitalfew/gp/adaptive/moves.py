@@ -52,16 +52,16 @@ class Moves:
         self._redraw("check", bases)
 
     def challenge(self, names: list[str]) -> None:
-        """Move each selected input twice, where the surrogate expects the largest change."""
+        """Move each selected input alone, where the surrogate expects the largest change."""
         fit, rows = self._lead.fit, self._lead.readings.random_rows[:_AIMING_ROWS]
         if not names or fit is None:
             return
         points = self._at(rows)
         far, before = far_from(self._space, points, self._rng), fit.predict(points)[0]
         moved = [points.assign(**{name: far[name]}) for name in names]
-        best = [np.argsort(-np.abs(fit.predict(m)[0] - before), kind="stable")[:2] for m in moved]
-        chosen = pd.concat([m.iloc[at] for m, at in zip(moved, best, strict=True)])
-        self._add("challenge", chosen, rows[np.concatenate(best)])
+        best = [np.abs(fit.predict(table)[0] - before).argmax() for table in moved]
+        chosen = pd.concat([table.iloc[[at]] for table, at in zip(moved, best, strict=True)])
+        self._add("challenge", chosen, rows[best])
 
     def trial(self, count: int) -> None:
         """Move the likeliest of the discarded inputs one at a time."""

@@ -69,7 +69,7 @@ class Policy:
         if standing.discarded:
             moves.repeat(min(self._readings.repeats_lacking, size // 2))
         if standing.unexplained < 5 * GOOD_FIT or not standing.discarded:
-            moves.challenge(standing.doubtful[: max(size // 4, 1)])
+            moves.challenge(standing.doubtful[: max(size // 3, 1)])
         if standing.tests.is_sharp and not self._is_explained():
             moves.trial(min(draft.room // 3, 2 * _PROBES))
         moves.probe(max(_PROBES, draft.room // 2) if standing.tests.is_sharp else _PROBES)
@@ -78,7 +78,7 @@ class Policy:
 
     def _check(self, moves: Moves) -> None:
         standing, readings, draft = self.standing, self._readings, moves.draft
-        moves.challenge(standing.doubtful[: max(draft.room - LEAST_PAIRS, 0) // 2])
+        moves.challenge(standing.doubtful[: max(draft.room - LEAST_PAIRS, 0)])
         pairs = max(standing.pairs_wanted(), min(self._budget // 5, _AMPLE_PAIRS))
         pairs = self._allowing_failures(pairs)
         ratio = standing.repeats_per_pair
@@ -120,8 +120,8 @@ class Policy:
         even = max(spare // max(self._rounds - 1, 1), self._budget // 10, 2 * _LEAST_ROUND)
         so_far = sum(len(batch.points) for batch in ledger.rounds)
         size = min(even, max(2 * so_far, ledger.spent // (4 if self._rounds > 4 else 1), 24))
-        if self._rounds_stuck and spare - self._hunt_cost >= _LEAST_ROUND:
-            return min(size, spare - self._hunt_cost)
+        if self._rounds_stuck and self._runs - self._hunt_cost >= _LEAST_ROUND:
+            return min(size, max(spare - self._hunt_cost, _LEAST_ROUND))
         return size if spare - size >= _LEAST_ROUND else spare
 
     def _allowing_failures(self, count: int) -> int:
@@ -178,10 +178,12 @@ class Policy:
         if not self._rounds_stuck or not self.standing.tests.can_see(self._loudest_pair):
             return False
         rounds_needed = 1 if len(self.standing.discarded) < self._runs else 2
-        if self._runs < 0.8 * self._hunt_cost or self._rounds < rounds_needed:
+        if self._runs < self._hunt_cost or self._rounds < rounds_needed:
             return False
         slack = self._runs - self._reserve - self._hunt_cost
-        return self._rounds_stuck == 2 or slack < _LEAST_ROUND or self._rounds <= 4
+        is_last_chance = slack < _LEAST_ROUND or self._rounds <= 4
+        has_grown = not {*self.standing.kept} <= {*self._pairs[-1].held}
+        return self._rounds_stuck == 2 or (is_last_chance and not has_grown)
 
     @cached_property
     def _suspects(self) -> list[str]:

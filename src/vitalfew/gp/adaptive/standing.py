@@ -1,5 +1,6 @@
 """Where one response stands: its selection, and the check of exactly that selection."""
 
+from collections import Counter
 from functools import cached_property
 from typing import Literal
 
@@ -8,7 +9,7 @@ import pandas as pd
 
 from vitalfew.dataset import Dataset, Sample
 from vitalfew.gp.adaptive.check import LEAST_PAIRS, Check, Verdict, pairs_to_pass, risk_at
-from vitalfew.gp.adaptive.direct import NOTABLE, DirectTests
+from vitalfew.gp.adaptive.direct import MOST_CHALLENGES, NOTABLE, DirectTests
 from vitalfew.gp.adaptive.ledger import Ledger, Step
 from vitalfew.gp.adaptive.options import AdaptiveOptions
 from vitalfew.gp.adaptive.readings import Readings
@@ -20,6 +21,7 @@ Outcome = Literal["check passed", "nothing discarded", "constant response", "no 
 CONSTANT_RUNS = 30  # random runs with one value, after which the response counts as constant
 GOOD_FIT = 0.02  # the share of the variance that a good surrogate leaves unexplained
 _STRONG_EVIDENCE = 12.0  # log10 Bayes factor that spares an input the direct test
+_GAUGING_ROWS = 100
 _LEAST_ROWS = 5  # to fit a surrogate
 
 
@@ -58,7 +60,8 @@ class Standing:
         """The selection, in the order of the inputs."""
         if self.readings.looks and self._stands(*self.readings.looks[-1]):
             return self.readings.looks[-1][0].held
-        chosen = {*self.tests.acting, *(self.fit.selected if self.fit else [])}
+        picks = [name for name in self._picks if not self._needs_proof(name)]
+        chosen = {*self.tests.acting, *picks}
         return [name for name in self.ledger.free if name in chosen]
 
     @property
@@ -96,17 +99,17 @@ class Standing:
 
     @property
     def doubtful(self) -> list[str]:
-        """Selected inputs that a direct test should confirm."""
+        """The surrogate's picks that a direct test should confirm, the least supported first."""
         if self.fit is None or not self.tests.is_sharp:
             return []
-        tried = {
+        steps = self.readings.steps_of("challenge")
+        tries = Counter(name for s in steps for row in s.rows for name in self.ledger.moved(row))
+        return [
             name
-            for step in self.readings.steps_of("challenge")
-            for row in self.readings.answered(step.rows)
-            for name in self.ledger.moved(row)
-        }
-        weak = [name for name in self.fit.selected if self.fit.evidence[name] < _STRONG_EVIDENCE]
-        return [name for name in weak[::-1] if name in {*self.kept} - {*self.tests.acting, *tried}]
+            for name in self._picks[::-1]
+            if name not in self.tests.alive and tries[name] < MOST_CHALLENGES
+            if self._needs_proof(name) or self.fit.evidence[name] < _STRONG_EVIDENCE
+        ]
 
     @property
     def unexplained(self) -> float:
@@ -119,7 +122,7 @@ class Standing:
     def predicted_changes(self, step: Step) -> np.ndarray:
         """What the surrogate makes of the pairs that ran."""
         rows, points = self.readings.answered(step.rows), self.ledger.points
-        if self.fit is None or {*self.fit.selected} <= {*step.held}:
+        if self.fit is None or {*self._picks} <= {*step.held}:
             return np.zeros(len(rows))
         after, before = (
             self.fit.predict(points.iloc[r])[0] for r in (rows, self.ledger.bases[rows])
@@ -144,14 +147,38 @@ class Standing:
         noise = self.readings.noise
         return noise / (noise + self.options.tolerance * self.readings.variance)
 
+    @property
+    def _picks(self) -> list[str]:
+        return self.fit.selected if self.fit else []
+
+    def _needs_proof(self, name: str) -> bool:
+        return name not in self.tests.alive and (name in self._faint or name in self.tests.misses)
+
+    @cached_property
+    def _faint(self) -> list[str]:
+        """Exact pairs force the surrogate to blame its own misfit on inputs, in small shares."""
+        has_pairs = np.isin(self.training_rows, self.ledger.rows_of("probe", "check")).any()
+        if self.fit is None or not has_pairs or not self.tests.is_sharp:
+            return []
+        fit, points = self.fit, self.ledger.points.iloc[self.readings.random_rows[:_GAUGING_ROWS]]
+        before, limit = fit.predict(points)[0], self.options.tolerance / 2 * self.readings.variance
+
+        def variance_caused(name: str) -> float:
+            rolled = points.assign(**{name: points[name].array[np.roll(range(len(points)), 1)]})
+            return float(np.mean((fit.predict(rolled)[0] - before) ** 2) / 2)
+
+        return [name for name in fit.selected if variance_caused(name) < limit]
+
     def _stands(self, step: Step, check: Check) -> bool:
         """Whether a checked selection is still the answer. Its pairs may show what it lacks."""
-        if {*self.tests.acting} - {*step.held} or {*self.tests.refuted} & {*step.held}:
+        if {*self.tests.acting} - {*step.held} or {*self.tests.misses} & {*step.held}:
             return False
         verdict = check.verdict(self.options.tolerance)
         if verdict == "passed":
             return True
         if verdict == "failed" or step is not self.readings.pair_steps("probe", "check")[-1]:
             return False
+        if all(self._needs_proof(name) for name in {*self._picks} - {*step.held}):
+            return True
         gain = np.mean(self.predicted_changes(step) ** 2) / 2
         return bool(gain < NOTABLE * self.options.tolerance * self.readings.variance)
