@@ -40,9 +40,9 @@ class Confirmation:
             fit, held = self._drop_unproven(fit)
             scan = Scan(problem.inputs, problem.on_all_rows(fit))
             statistics = scan.of_inputs(problem.outside(fit))
-            chances = self._chances(scan, statistics, problem.outside(fit))
+            chances = {} if fit.is_exact else self._chances(scan, statistics, problem.outside(fit))
             new = [j for j, chance in chances.items() if chance < self._rate and j not in admitted]
-            if not new:
+            if not new and not fit.is_exact:
                 pair, strength = best_pair(problem.inputs, scan.fit, problem.outside(fit, admitted))
                 new = pair if strength > -np.log(_PAIRS_SHARE * self._rate) else []
             if not new or len(fit.kernel.active) >= MOST_ACTIVE:
@@ -58,16 +58,14 @@ class Confirmation:
         if not outside:
             return {}
         bar, chances = self._bar(len(outside)), {}
-        ranked = np.argsort(-statistics, kind="stable")
-        hopeful = ranked[statistics[ranked] > bar - 7]
-        for j in self._problem.distinct(hopeful, _MOST_TESTED):
+        for j in self._problem.distinct(statistics, above=bar - 7, most=_MOST_TESTED):
             margin = self._margin(scan, j, statistics[j], bar)
             chances[j] = min(1.0, self._rate * float(np.exp(-margin)))
         return chances
 
     def _drop_unproven(self, fit: ExactFit) -> tuple[ExactFit, dict[int, float]]:
         problem = self._problem
-        statistics = problem.gains(fit, fit.kernel.active)
+        statistics = {j: _sound_gain(fit, problem.without(fit, j)) for j in fit.kernel.active}
         bar = self._bar(len(problem.outside(fit)) + 1)
         for j in sorted(statistics.keys() - self._known, key=statistics.__getitem__):
             if statistics[j] > bar + _BEYOND_DOUBT and not problem.inputs.is_sparse(j):
@@ -75,7 +73,7 @@ class Confirmation:
             reduced = problem.fit(problem.without(fit, j).kernel)
             scan = Scan(problem.inputs, problem.on_all_rows(reduced))
             # The likelihood also sees joint effects of an order that the scan does not try.
-            gain = (fit.log_likelihood - reduced.log_likelihood) * reduced.normality
+            gain = _sound_gain(fit, reduced)
             statistics[j] = max(scan.of_inputs([j])[j], gain - _TUNING_ALLOWANCE)
             if self._margin(scan, j, statistics[j], bar) <= 0:
                 return self._drop_unproven(reduced)
@@ -85,3 +83,8 @@ class Confirmation:
         if statistic > bar + _BEYOND_DOUBT and not self._problem.inputs.is_sparse(j):
             return statistic - bar
         return surprise(scan, j, statistic, bar, self._rng) - bar
+
+
+def _sound_gain(fit: ExactFit, reduced: ExactFit) -> float:
+    """The gain in log likelihood, discounted where it may rest on a few extreme rows."""
+    return (fit.log_likelihood - reduced.log_likelihood) * reduced.normality

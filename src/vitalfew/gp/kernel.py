@@ -72,6 +72,12 @@ class Kernel:
             0.5 * unexplained,
         )
 
+    def wavy_in(self, pair: Sequence[int], unexplained: float) -> "Kernel":
+        """A start in which the product kernel varies quickly with a pair of inputs."""
+        grown = self.adding([j for j in pair if j not in self.active], unexplained)
+        rates = np.where(np.isin(grown.active, pair), 5, np.minimum(grown.rates, 0.05))
+        return replace(grown, rates=rates, amplitude=0.7 * unexplained, noise=0.3 * unexplained)
+
     def without(self, j: int) -> "Kernel":
         kept = np.array(self.active) != j
         active = tuple(k for k in self.active if k != j)
@@ -92,7 +98,7 @@ class Kernel:
         """Bounds on `parameters` that keep the covariance well conditioned."""
         counts = [self.weights.size, len(self.active), 1, 1]
         lowest = np.repeat([1e-10, 1e-8, 1e-8, NOISE_FLOOR], counts)
-        return lowest, np.repeat([1e2, 10, 1e3, 1e2], counts)
+        return lowest, np.repeat([1e2, 30, 1e3, 1e2], counts)
 
 
 def closeness(left: np.ndarray, right: np.ndarray) -> np.ndarray:

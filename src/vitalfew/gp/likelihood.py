@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 from scipy.linalg import blas, lapack
 
-from vitalfew.gp.kernel import Design, Kernel
+from vitalfew.gp.kernel import NOISE_FLOOR, Design, Kernel
 from vitalfew.gp.warp import Scales
 
 _LONGEST_STEP = 2.5  # in the logarithm of any parameter
@@ -42,8 +42,10 @@ class ExactFit:
         ones_length = np.linalg.norm(solved[:, 0])
         self._ones = solved[:, 0] / ones_length
         white = solved[:, 1:] - np.outer(self._ones, self._ones @ solved[:, 1:])
-        variances = np.sum(white**2, axis=0) / (n_rows - 1)
-        by_scale = scales.log_weights - 0.5 * (n_rows - 1) * np.log(variances)
+        misfits = np.sum(white**2, axis=0) / (n_rows - 1)
+        variances = np.maximum(misfits, scales.least_noise / kernel.noise)
+        deviances = (n_rows - 1) * (np.log(variances) + misfits / variances)
+        by_scale = scales.log_weights - 0.5 * deviances
         self.scale = int(by_scale.argmax())
         log_determinant = np.log(self._root.diagonal()).sum() + np.log(ones_length)
         self.log_likelihood = float(by_scale[self.scale] - log_determinant)
@@ -71,8 +73,13 @@ class ExactFit:
 
     @property
     def unexplained(self) -> float:
-        """The mean squared leave-one-out error."""
-        return float(np.mean((self.pull / self.precisions) ** 2))
+        """The mean squared leave-one-out error, up to the response's variance."""
+        return min(float(np.mean((self.pull / self.precisions) ** 2)), 1.0)
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether what is left is rounding error, in which no input should be sought."""
+        return self.unexplained < NOISE_FLOOR
 
     @property
     def normality(self) -> float:
@@ -122,7 +129,7 @@ class ExactFit:
             ]
         )
         along = pull @ pushes
-        information = pushes.T @ precision @ pushes - np.outer(along, along) / (len(pull) - 1)
+        information = pushes.T @ precision @ pushes - np.outer(along, along) / (pull @ self.y)
         return 0.5 * (along - traces), 0.5 * information
 
 
@@ -133,6 +140,7 @@ def maximise(start: Kernel, design: Design, scales: Scales) -> ExactFit:
     for _ in range(_MOST_STEPS if start.active else 0):
         gradient, information = fit.slopes()
         now = fit.kernel.parameters()
+        lowest[-1] = max(NOISE_FLOOR, scales.least_noise[fit.scale] / 1.4)
         free = np.where(gradient < 0, now > 1.5 * lowest, now < highest / 1.5)
         # This damping limits each step, however faint its part of the kernel has become.
         damping = np.abs(gradient[free]) / _LONGEST_STEP + 1e-6

@@ -9,6 +9,8 @@ from vitalfew.gp.scan import Fit
 
 ALL_PAIRS_UP_TO = 1000  # inputs; beyond that a shortlist is paired with all the others
 _SHORTLIST = 200
+_WAVE_WEIGHTS = np.exp(-0.5 * (np.arange(1, 9, dtype=np.float32) / 5) ** 2)
+_WAVE_WORK = 12_000_000  # pairs x rows
 
 
 def best_pair(inputs: Inputs, fit: Fit, which: Sequence[int]) -> tuple[list[int], float]:
@@ -30,10 +32,8 @@ def best_pair(inputs: Inputs, fit: Fit, which: Sequence[int]) -> tuple[list[int]
 
     leading = np.arange(len(terms))
     if len(which) > ALL_PAIRS_UP_TO:
-        # A member of such a pair still changes the size of the residuals.
-        sizes = np.abs(pull) - np.abs(pull).mean()
-        widening = squares @ sizes / (squares.std(axis=1) + 1e-6)
-        leading = np.argsort(-widening)[: 2 * _SHORTLIST]
+        shortlist = np.argsort(-widening(inputs, fit, which), kind="stable")[:_SHORTLIST]
+        leading = np.flatnonzero(np.isin(owners, shortlist))
 
     # Each sum is scaled by its own terms, so long-tailed residuals cannot inflate it.
     scores = ((terms[leading] * pull) @ terms.T) ** 2
@@ -46,3 +46,41 @@ def best_pair(inputs: Inputs, fit: Fit, which: Sequence[int]) -> tuple[list[int]
     log_tail = -0.5 * square - 0.5 * np.log1p(np.pi * square / 2)
     tried = len(terms) * min(len(leading), len(terms) / 2)
     return [int(owners[leading[row]]), int(owners[column])], float(-log_tail - np.log(tried))
+
+
+def wavy_pairs(inputs: Inputs, fit: Fit, statistics: np.ndarray, most: int) -> list[list[int]]:
+    """Pairs in which neighbouring rows have like residuals, as a quickly varying surface has.
+
+    `statistics` ranks the inputs outside the fit, and is minus infinity for those to leave alone.
+    In a large table, only the active inputs and the best of the rest are paired with all others.
+    """
+    active = [j for j in fit.kernel.active if j not in inputs.levels]
+    ranked = np.argsort(-statistics, kind="stable")[: np.isfinite(statistics).sum()]
+    numeric = active + [int(j) for j in ranked if j not in inputs.levels]
+    n_inputs, n_rows, n_terms = len(numeric), len(fit.y), len(_WAVE_WEIGHTS)
+    n_leading = min(n_inputs, _WAVE_WORK // max(n_inputs * n_rows, 1))
+    if n_inputs == len(active) or n_leading < 2:
+        return []
+    terms = inputs.numeric_terms(numeric, n_terms) * np.sqrt(_WAVE_WEIGHTS)[:, None]
+    pull = np.clip(fit.pull / fit.pull.std(), -2, 2).astype(np.float32)
+    sums = (terms[:n_leading] * pull).reshape(-1, n_rows) @ terms.reshape(-1, n_rows).T
+    sums = sums.reshape(n_leading, n_terms, n_inputs, n_terms)
+    scores = np.triu(np.einsum("iajb,iajb->ij", sums, sums), 1)
+    scores[:, : len(active)] = 0
+    best = np.argsort(-scores, axis=None)[: min(most, np.count_nonzero(scores))]
+    return [[numeric[position // n_inputs], numeric[position % n_inputs]] for position in best]
+
+
+def widening(inputs: Inputs, fit: Fit, which: Sequence[int]) -> np.ndarray:
+    """For every input, a rough log Bayes factor for its changing the size of the residuals.
+
+    Inputs that act only together do so, however many they are.
+    """
+    sizes = np.abs(fit.pull) / np.sqrt(fit.precisions)
+    sizes = np.minimum(sizes, np.quantile(sizes, 0.95))
+    sizes = ((sizes - sizes.mean()) / (sizes.std() + 1e-12)).astype(np.float32)
+    statistics = np.full(len(inputs), -np.inf)
+    for batch, terms in inputs.batches(which, 64):
+        scores = (terms @ sizes) ** 2 / (np.einsum("ijk,ijk->ij", terms, terms) + 1e-3)
+        statistics[batch] = np.max(scores / 2 - np.where(np.arange(terms.shape[1]) == 1, 1, 4), 1)
+    return statistics

@@ -26,13 +26,15 @@ class Problem:
     def fit(self, start: Kernel) -> ExactFit:
         return maximise(start, self._design(start), self._scales)
 
+    def quick_fit(self, kernel: Kernel) -> ExactFit:
+        """Only the noise is tuned."""
+        return with_enough_noise(kernel, self._design(kernel), self._scales)
+
     def adding(self, fit: ExactFit, new: Sequence[int]) -> ExactFit:
-        return self.fit(fit.kernel.adding(new, min(fit.unexplained, 1)))
+        return self.fit(fit.kernel.adding(new, fit.unexplained))
 
     def without(self, fit: ExactFit, j: int) -> ExactFit:
-        """A quick fit without input j: only the noise is tuned again."""
-        kernel = fit.kernel.without(j)
-        return with_enough_noise(kernel, self._design(kernel), self._scales)
+        return self.quick_fit(fit.kernel.without(j))
 
     def gains(self, fit: ExactFit, which: Iterable[int]) -> dict[int, float]:
         """The log likelihood that each input adds to the others; if anything, too much."""
@@ -47,11 +49,11 @@ class Problem:
     def outside(self, fit: ExactFit, barred: Iterable[int] = ()) -> list[int]:
         return sorted(set(range(len(self.inputs))) - set(fit.kernel.active) - set(barred))
 
-    def distinct(self, ranked: Iterable[int], most: int) -> list[int]:
-        """The first inputs of a ranking, skipping those that resemble an earlier one."""
+    def distinct(self, statistics: np.ndarray, above: float, most: int) -> list[int]:
+        """The inputs with the highest statistics, less those that resemble a better one."""
         chosen: list[int] = []
-        for j in ranked:
-            if len(chosen) == most:
+        for j in np.argsort(-statistics, kind="stable"):
+            if len(chosen) == most or statistics[j] <= above:
                 break
             if not np.any(self.inputs.overlaps(j, chosen) > 0.5):
                 chosen.append(int(j))

@@ -4,27 +4,30 @@ from collections.abc import Set
 
 import numpy as np
 
+from vitalfew.gp.crowd import crowd
+from vitalfew.gp.kernel import Kernel
 from vitalfew.gp.likelihood import ExactFit
-from vitalfew.gp.pairs import best_pair
+from vitalfew.gp.pairs import best_pair, wavy_pairs, widening
 from vitalfew.gp.problem import Problem
-from vitalfew.gp.scan import Scan
+from vitalfew.gp.scan import Fit, Scan
 
 MOST_ACTIVE = 60
 _PATIENCE = 3  # rounds without progress
+_FEW_ROWS = 250  # with more, a few inputs no longer hide another
 _TRIAL_PRICE = 2.0  # log likelihood that keeps an input on trial
 
 
 def grow(problem: Problem, fit: ExactFit, known: Set[int], price: float) -> ExactFit:
-    """Inputs that hide each other only pay together, so a few doubtful ones are taken on trial."""
-    best, tried, idle_rounds = fit, set[int](), 0
+    """Inputs that hide each other only pay together, so doubtful ones are taken on trial."""
+    best, tried, settled, idle_rounds = fit, set[int](), set(known), 0
 
     def worth(fit: ExactFit) -> float:
         return fit.log_likelihood - price * len(fit.kernel.active)
 
-    while idle_rounds < _PATIENCE and (new := _candidates(problem, fit, tried, price)):
-        tried.update(new)
-        fit = problem.adding(fit, new)
-        gains = problem.gains(fit, set(fit.kernel.active) - known)
+    while not best.is_exact and (start := _next_start(problem, fit, tried, price, idle_rounds)):
+        tried.update(start.active)
+        fit = problem.fit(start)
+        gains = problem.gains(fit, set(fit.kernel.active) - settled)
         fit = _prune(problem, fit, gains, min(_TRIAL_PRICE, price))
         strict = _prune(problem, fit, gains, price)
         idle_rounds += 1
@@ -33,23 +36,42 @@ def grow(problem: Problem, fit: ExactFit, known: Set[int], price: float) -> Exac
                 strict = problem.fit(strict.kernel)
             if worth(strict) > worth(best):
                 best, fit, tried, idle_rounds = strict, strict, set(), 0
+                settled |= {j for j, gain in gains.items() if gain > 5 * price}
     return best
 
 
-def _candidates(problem: Problem, fit: ExactFit, tried: set[int], price: float) -> list[int]:
-    outside = problem.outside(fit, tried)
+def _next_start(
+    problem: Problem, fit: ExactFit, tried: set[int], price: float, idle_rounds: int
+) -> Kernel | None:
+    """The kernel with the most promising inputs added; None when the search should end."""
+    inputs, outside = problem.inputs, problem.outside(fit, tried)
     room = min(MOST_ACTIVE, len(fit.y) - 2) - len(fit.kernel.active)
-    if not outside or room <= 0:
-        return []
+    if not outside or room <= 0 or idle_rounds == _PATIENCE:
+        return None
     whole = problem.on_all_rows(fit)
-    statistics = Scan(problem.inputs, whole).of_inputs(outside)
-    ranked = np.argsort(-statistics, kind="stable")[: len(outside)]
-    clear = ranked[statistics[ranked] > price]
-    if len(clear):
-        return problem.distinct(clear, min(room, 6))
-    pair, surprise = best_pair(problem.inputs, whole, outside)
-    singles = problem.distinct(ranked, 3)
-    return list(dict.fromkeys(pair + singles if surprise > 0 else singles))[:room]
+    statistics = Scan(inputs, whole).of_inputs(outside)
+    new = problem.distinct(statistics, above=price, most=6)
+    if not new:
+        pair, surprise = best_pair(inputs, whole, outside)
+        new = pair if surprise > 0 else []
+        if idle_rounds == 0:
+            if surprise < price and (wavy := _wavy_start(problem, fit, whole, statistics, price)):
+                return wavy
+            widen = problem.distinct(widening(inputs, whole, outside), np.log(len(outside)) - 1, 5)
+            new += widen if len(widen) > 1 else []
+            new += crowd(inputs, fit, outside, price - 2) if whole is fit else []
+        if len(problem.y) < _FEW_ROWS:
+            new += problem.distinct(statistics, above=-np.inf, most=3)
+    return fit.kernel.adding(list(dict.fromkeys(new))[:room], fit.unexplained) if new else None
+
+
+def _wavy_start(
+    problem: Problem, fit: ExactFit, whole: Fit, statistics: np.ndarray, price: float
+) -> Kernel | None:
+    pairs = wavy_pairs(problem.inputs, whole, statistics, most=max(2, 1500 // len(fit.y)))
+    trials = [problem.quick_fit(fit.kernel.wavy_in(pair, fit.unexplained)) for pair in pairs]
+    best = max(trials, key=lambda trial: trial.log_likelihood, default=fit)
+    return best.kernel if best.log_likelihood > fit.log_likelihood + price / 2 else None
 
 
 def _prune(problem: Problem, fit: ExactFit, gains: dict[int, float], price: float) -> ExactFit:

@@ -7,16 +7,16 @@ import numpy as np
 
 from vitalfew.gp.marginals import Marginal
 
-N_POINTS = 2048
-_TRIALS, _TRIAL_POINTS = 8, 256
+_BLOCKS, _BLOCK_POINTS = 8, 192
+_TRIALS, _TRIAL_POINTS = 8, 64
 
 
 class Sobol:
     """`function` maps (inputs, rows) to (rows, functions); each index has a value per function.
 
-    The values also carry the error of the integration, which short trials measure, each with a
-    sequence and plausible marginals of its own. The sequences are most even in the inputs that
-    come first in `order`.
+    The estimators are those of Azzini, Mara and Rosati (2021). The values also carry the error of
+    the integration, from blocks of the sequence, and that of the marginals, from trials with other
+    plausible ones. The sequence is most even in the inputs that come first in `order`.
     """
 
     def __init__(
@@ -26,48 +26,53 @@ class Sobol:
         order: list[int],
         rng: np.random.Generator,
     ) -> None:
-        def units(n_points: int) -> np.ndarray:
-            points = halton(2 * len(marginals), n_points, rng)
-            return points.reshape(len(marginals), 2, -1)[np.argsort(order)]
-
-        blocks = [[m.quantiles(u) for m, u in zip(marginals, units(N_POINTS), strict=True)]]
-        for _ in range(_TRIALS):
-            trial = zip(marginals, units(_TRIAL_POINTS), strict=True)
-            blocks.append([m.plausible_quantiles(u, rng) for m, u in trial])
-        self._a, self._b = np.concatenate(blocks, axis=2).swapaxes(0, 1)
+        units = halton(2 * len(marginals), _BLOCKS * _BLOCK_POINTS, rng)
+        units = units.reshape(len(marginals), 2, -1)[np.argsort(order)]
+        points = []
+        for marginal, own in zip(marginals, units, strict=True):
+            few = own[:, :_TRIAL_POINTS]
+            trials = [marginal.plausible_quantiles(few, rng) for _ in range(_TRIALS)]
+            points.append(np.hstack([marginal.quantiles(own), *trials]))
+        self._a, self._b = np.swapaxes(points, 0, 1)
         self._function = function
         self._at_a, at_b = function(self._a), function(self._b)
         errors = rng.standard_t(_TRIALS - 1, (at_b.shape[1] + 1) // 2)
         self._errors = np.append(errors, -errors)[: at_b.shape[1]]
-        centre = at_b.mean(axis=0)
-        squares = ((self._at_a - centre) ** 2 + (at_b - centre) ** 2) / 2
-        self._variances = np.maximum(_block_means(squares), np.finfo(float).tiny)
-        self._changes = [self._change([i]) for i in range(len(marginals))]
 
-        # Jansen (1999) and Saltelli et al. (2010), table 2: (inputs, functions)
-        self.total = np.array([self._share(change**2 / 2) for change in self._changes])
-        first_order = [self._share((at_b - centre) * change) for change in self._changes]
+        self._spread = (self._at_a - at_b) ** 2
+        self._changes, first_order, total = [], [], []
+        for i in range(len(marginals)):
+            from_a, from_b = self._swap(self._a, self._b, [i]), self._swap(self._b, self._a, [i])
+            there, back = from_a - self._at_a, at_b - from_b
+            spread = self._spread + (from_a - from_b) ** 2
+            first_order.append(self._share(2 * there * back, spread))
+            total.append(self._share(there**2 + back**2, spread))
+            self._changes.append(there)
+        self.total = np.array(total)  # (inputs, functions)
         self.first_order = np.minimum(first_order, self.total)
 
     def interaction(self, i: int, k: int) -> np.ndarray:
         """The share of all the effects that need both inputs (Liu and Owen, 2006)."""
-        return self._share((self._change([i, k]) - self._changes[i] - self._changes[k]) ** 2 / 4)
+        both = self._swap(self._a, self._b, [i, k]) - self._at_a
+        return self._share((both - self._changes[i] - self._changes[k]) ** 2 / 2, self._spread)
 
-    def _change(self, redrawn: list[int]) -> np.ndarray:
-        mixed = self._a.copy()
-        mixed[redrawn] = self._b[redrawn]
-        return self._function(mixed) - self._at_a
+    def _swap(self, base: np.ndarray, other: np.ndarray, which: list[int]) -> np.ndarray:
+        mixed = base.copy()
+        mixed[which] = other[which]
+        return self._function(mixed)
 
-    def _share(self, products: np.ndarray) -> np.ndarray:
-        shares = _block_means(products) / self._variances
-        error = shares[1:].mean(axis=1).std(ddof=1)
-        return np.clip(shares[0] + error * self._errors, 0, 1)
+    def _share(self, part: np.ndarray, whole: np.ndarray) -> np.ndarray:
+        def shares(rows: slice, n_groups: int) -> np.ndarray:
+            above, below = (
+                values[rows].reshape(n_groups, -1, part.shape[1]).sum(axis=1)
+                for values in (part, whole)
+            )
+            return above / np.maximum(below, np.finfo(float).tiny)
 
-
-def _block_means(rows: np.ndarray) -> np.ndarray:
-    """Over the main sequence and over each trial: (1 + trials, functions)."""
-    trials = rows[N_POINTS:].reshape(_TRIALS, _TRIAL_POINTS, -1)
-    return np.vstack([rows[:N_POINTS].mean(axis=0), trials.mean(axis=1)])
+        main, trials = slice(_BLOCKS * _BLOCK_POINTS), slice(_BLOCKS * _BLOCK_POINTS, None)
+        variance = shares(main, _BLOCKS).mean(axis=1).var(ddof=1) / _BLOCKS
+        variance += shares(trials, _TRIALS).mean(axis=1).var(ddof=1)
+        return np.clip(shares(main, 1)[0] + np.sqrt(variance) * self._errors, 0, 1)
 
 
 def halton(dimensions: int, n_points: int, rng: np.random.Generator) -> np.ndarray:

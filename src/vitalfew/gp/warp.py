@@ -37,7 +37,7 @@ class Scales:
     """
 
     def __init__(self, values: np.ndarray) -> None:
-        levels, level_of_row = np.unique(values, return_inverse=True)
+        levels, level_of_row, counts = np.unique(values, return_inverse=True, return_counts=True)
         self.warps = _candidates(levels)
         warped = np.array([warp.apply(levels) for warp in self.warps])
         self._means = warped[:, level_of_row].mean(axis=1)
@@ -48,6 +48,10 @@ class Scales:
         steps = np.log(np.maximum(np.gradient(warped, axis=1), 1e-12))
         self.log_weights = (steps - steps[0])[:, level_of_row].sum(axis=1)
         self.log_weights[1:] -= WARP_PRICE
+        # Ties are taken as rounding: no fit may claim to know a value more finely than that.
+        gaps = np.pad(np.diff(warped), ((0, 0), (1, 1)), mode="edge")
+        cells = np.minimum(gaps[:, 1:], gaps[:, :-1])
+        self.least_noise = np.minimum(cells**2 @ (counts - 1) / (12 * len(values)), 0.6)
 
     def apply(self, scale: int, values: np.ndarray) -> np.ndarray:
         return (self.warps[scale].apply(values) - self._means[scale]) / self._sds[scale]

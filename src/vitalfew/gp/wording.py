@@ -20,8 +20,8 @@ REFERENCES = [
     "Rasmussen and Williams (2006). Gaussian Processes for Machine Learning. MIT Press.",
     "Linkletter, Bingham, Hengartner, Higdon and Ye (2006). Variable selection for Gaussian "
     "process models in computer experiments. Technometrics 48, 478-490.",
-    "Saltelli, Annoni, Azzini, Campolongo, Ratto and Tarantola (2010). Variance based sensitivity "
-    "analysis of model output. Computer Physics Communications 181, 259-270.",
+    "Azzini, Mara and Rosati (2021). Comparison of two sets of Monte Carlo estimators of Sobol' "
+    "indices. Environmental Modelling & Software 144, 105167.",
 ]
 
 
@@ -139,7 +139,7 @@ class Wording:
             "As the selected inputs are dependent, they were ranked by the rise in leave-one-out "
             "error on refitting without each."
             if self.dependent
-            else "Sobol indices (Saltelli et al., 2010) and their 95% intervals come from "
+            else "Sobol indices (Azzini et al., 2021) and their 95% intervals come from "
             f"posterior draws of the surrogate, over the inputs' {over}."
         )
         return (
