@@ -42,7 +42,7 @@ def describe(
         for name, chance in selection.near_misses.items()
         if name not in set(twins["input"])
     }
-    explained = selection.explained if selection.selected else None
+    explained = selection.surrogate.explained if selection.selected else None
     wording = Wording(
         selection, options.false_alarm_rate, explained, dependent, list(near_misses), simulated
     )
@@ -69,7 +69,7 @@ def describe(
             "near_misses": list(near_misses),
             "stand_ins": dict(zip(twins["input"], twins["stands_in_for"], strict=True)),
             "dependent_inputs": dependent is not None,
-            "fitted_scale": wording.fitted_scale(),
+            "fitted_scale": selection.surrogate.warp.kind,
             "wild_values": sample.y[selection.wild_rows].tolist(),
         },
         figures=drawn,

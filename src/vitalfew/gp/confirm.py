@@ -72,9 +72,10 @@ class Confirmation:
                 continue
             reduced = problem.fit(problem.without(fit, j).kernel)
             scan = Scan(problem.inputs, problem.on_all_rows(reduced))
-            # The likelihood also sees joint effects of an order that the scan does not try.
-            gain = _sound_gain(fit, reduced)
-            statistics[j] = max(scan.of_inputs([j])[j], gain - _TUNING_ALLOWANCE)
+            statistics[j] = scan.of_inputs([j])[j]
+            if not problem.inputs.is_sparse(j):
+                # The likelihood also sees joint effects of an order that the scan does not try.
+                statistics[j] = max(statistics[j], _sound_gain(fit, reduced) - _TUNING_ALLOWANCE)
             if self._margin(scan, j, statistics[j], bar) <= 0:
                 return self._drop_unproven(reduced)
         return fit, statistics

@@ -8,7 +8,9 @@ from scipy.linalg import blas, cholesky
 from vitalfew.gp.inputs import Inputs
 from vitalfew.gp.likelihood import ExactFit
 
-_ROUNDS = 20
+_ROUNDS = 12
+_ASSUMED_NOISE = 0.4  # generous, since lines and parabolas miss much of an effect
+_PARABOLA_HANDICAP = 2.5
 
 
 def crowd(inputs: Inputs, fit: ExactFit, which: Sequence[int], price: float) -> list[int]:
@@ -27,14 +29,15 @@ def crowd(inputs: Inputs, fit: ExactFit, which: Sequence[int], price: float) -> 
 def _relevant(terms: np.ndarray, y: np.ndarray) -> np.ndarray:
     """Terms by their prior variance under sparse Bayesian learning (Tipping, 2001)."""
     alive = np.arange(len(terms))
-    variances = np.tile([1, 0.2], len(terms) // 2) / len(terms)
+    handicaps = np.tile([1, _PARABOLA_HANDICAP], len(terms) // 2)
+    variances = 1 / (len(terms) * handicaps**2)
     for _ in range(_ROUNDS):
         scaled = terms[alive] * np.sqrt(variances)[:, None]
-        root = cholesky(scaled.T @ scaled + 0.05 / len(y) * np.eye(len(y)), lower=True)
+        root = cholesky(scaled.T @ scaled + _ASSUMED_NOISE / len(y) * np.eye(len(y)), lower=True)
         white = blas.dtrsm(1.0, root, np.vstack([scaled, y]).T, lower=True)
         white, white_y = white[:, :-1], white[:, -1]
-        variances *= (white_y @ white) ** 2 / (np.sum(white**2, axis=0) + 1e-300)
-        kept = variances > 1e-4 * variances.max()
+        variances *= (white_y @ white) ** 2 / (handicaps[alive] * np.sum(white**2, axis=0) + 1e-300)
+        kept = variances >= 1e-5 * variances.max()
         alive, variances = alive[kept], variances[kept]
     return alive[np.argsort(-variances)]
 

@@ -72,10 +72,10 @@ class Kernel:
             0.5 * unexplained,
         )
 
-    def wavy_in(self, pair: Sequence[int], unexplained: float) -> "Kernel":
-        """A start in which the product kernel varies quickly with a pair of inputs."""
-        grown = self.adding([j for j in pair if j not in self.active], unexplained)
-        rates = np.where(np.isin(grown.active, pair), 5, np.minimum(grown.rates, 0.05))
+    def wavy_in(self, group: Sequence[int], unexplained: float) -> "Kernel":
+        """A start in which the product kernel varies quickly with a few inputs."""
+        grown = self.adding([j for j in group if j not in self.active], unexplained)
+        rates = np.where(np.isin(grown.active, group), 5, np.minimum(grown.rates, 0.05))
         return replace(grown, rates=rates, amplitude=0.7 * unexplained, noise=0.3 * unexplained)
 
     def without(self, j: int) -> "Kernel":

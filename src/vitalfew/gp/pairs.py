@@ -9,8 +9,6 @@ from vitalfew.gp.scan import Fit
 
 ALL_PAIRS_UP_TO = 1000  # inputs; beyond that a shortlist is paired with all the others
 _SHORTLIST = 200
-_WAVE_WEIGHTS = np.exp(-0.5 * (np.arange(1, 9, dtype=np.float32) / 5) ** 2)
-_WAVE_WORK = 12_000_000  # pairs x rows
 
 
 def best_pair(inputs: Inputs, fit: Fit, which: Sequence[int]) -> tuple[list[int], float]:
@@ -46,29 +44,6 @@ def best_pair(inputs: Inputs, fit: Fit, which: Sequence[int]) -> tuple[list[int]
     log_tail = -0.5 * square - 0.5 * np.log1p(np.pi * square / 2)
     tried = len(terms) * min(len(leading), len(terms) / 2)
     return [int(owners[leading[row]]), int(owners[column])], float(-log_tail - np.log(tried))
-
-
-def wavy_pairs(inputs: Inputs, fit: Fit, statistics: np.ndarray, most: int) -> list[list[int]]:
-    """Pairs in which neighbouring rows have like residuals, as a quickly varying surface has.
-
-    `statistics` ranks the inputs outside the fit, and is minus infinity for those to leave alone.
-    In a large table, only the active inputs and the best of the rest are paired with all others.
-    """
-    active = [j for j in fit.kernel.active if j not in inputs.levels]
-    ranked = np.argsort(-statistics, kind="stable")[: np.isfinite(statistics).sum()]
-    numeric = active + [int(j) for j in ranked if j not in inputs.levels]
-    n_inputs, n_rows, n_terms = len(numeric), len(fit.y), len(_WAVE_WEIGHTS)
-    n_leading = min(n_inputs, _WAVE_WORK // max(n_inputs * n_rows, 1))
-    if n_inputs == len(active) or n_leading < 2:
-        return []
-    terms = inputs.numeric_terms(numeric, n_terms) * np.sqrt(_WAVE_WEIGHTS)[:, None]
-    pull = np.clip(fit.pull / fit.pull.std(), -2, 2).astype(np.float32)
-    sums = (terms[:n_leading] * pull).reshape(-1, n_rows) @ terms.reshape(-1, n_rows).T
-    sums = sums.reshape(n_leading, n_terms, n_inputs, n_terms)
-    scores = np.triu(np.einsum("iajb,iajb->ij", sums, sums), 1)
-    scores[:, : len(active)] = 0
-    best = np.argsort(-scores, axis=None)[: min(most, np.count_nonzero(scores))]
-    return [[numeric[position // n_inputs], numeric[position % n_inputs]] for position in best]
 
 
 def widening(inputs: Inputs, fit: Fit, which: Sequence[int]) -> np.ndarray:

@@ -26,6 +26,10 @@ class Problem:
     def fit(self, start: Kernel) -> ExactFit:
         return maximise(start, self._design(start), self._scales)
 
+    def on_plain_scale(self, fit: ExactFit) -> ExactFit:
+        start = fit.kernel.adding([], max(fit.unexplained, 0.01))
+        return maximise(start, fit.design, Scales(self.y[self._rows], plain_only=True))
+
     def quick_fit(self, kernel: Kernel) -> ExactFit:
         """Only the noise is tuned."""
         return with_enough_noise(kernel, self._design(kernel), self._scales)

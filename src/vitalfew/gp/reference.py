@@ -5,7 +5,7 @@ import numpy as np
 from vitalfew.gp.scan import Scan
 
 _FIRST_COPIES = 100
-_TAIL = 15  # copies that give the tail its level and its slope
+_TAIL = 20  # copies that give the tail its level and its slope
 
 
 def surprise(scan: Scan, j: int, statistic: float, bar: float, rng: np.random.Generator) -> float:
@@ -42,6 +42,8 @@ def _tail_surprise(copies: np.ndarray, statistic: float) -> float:
     if reached >= _TAIL:
         return float(counted)
     start, *highest = np.sort(copies)[-_TAIL - 1 :]
-    excess = max(float(np.mean(highest)) - start, 1.0)
-    extended = np.log((len(copies) + 1) / (_TAIL + 1)) + (statistic - start) / excess
+    beyond, excess = statistic - start, np.mean(highest) - start + 1e-9
+    # Lomax's tail is the exponential one after allowing for the error of its slope.
+    decay = min(beyond, _TAIL * np.log1p(beyond / (_TAIL * excess)))
+    extended = np.log((len(copies) + 1) / (_TAIL + 1)) + decay
     return float(min(extended, counted) if reached > 1 else extended)

@@ -7,30 +7,33 @@ import numpy as np
 from vitalfew.gp.crowd import crowd
 from vitalfew.gp.kernel import Kernel
 from vitalfew.gp.likelihood import ExactFit
-from vitalfew.gp.pairs import best_pair, wavy_pairs, widening
+from vitalfew.gp.pairs import best_pair, widening
 from vitalfew.gp.problem import Problem
 from vitalfew.gp.scan import Fit, Scan
+from vitalfew.gp.wavy import wavy_pairs, wavy_triples
 
 MOST_ACTIVE = 60
 _PATIENCE = 3  # rounds without progress
 _FEW_ROWS = 250  # with more, a few inputs no longer hide another
-_TRIAL_PRICE = 2.0  # log likelihood that keeps an input on trial
 
 
 def grow(problem: Problem, fit: ExactFit, known: Set[int], price: float) -> ExactFit:
     """Inputs that hide each other only pay together, so doubtful ones are taken on trial."""
-    best, tried, settled, idle_rounds = fit, set[int](), set(known), 0
+    best, tried, settled, idle_rounds = fit, set[int](), set(known), 0.0
 
     def worth(fit: ExactFit) -> float:
         return fit.log_likelihood - price * len(fit.kernel.active)
 
     while not best.is_exact and (start := _next_start(problem, fit, tried, price, idle_rounds)):
-        tried.update(start.active)
-        fit = problem.fit(start)
+        new = set(start.active) - set(fit.kernel.active)
+        tried |= new
+        before, fit = worth(fit), problem.fit(start)
         gains = problem.gains(fit, set(fit.kernel.active) - settled)
-        fit = _prune(problem, fit, gains, min(_TRIAL_PRICE, price))
+        fit = _prune(problem, fit, gains, price / 2)
         strict = _prune(problem, fit, gains, price)
-        idle_rounds += 1
+        # A trial that is gaining ground, or keeping up, may be about to break through.
+        keeps_up = worth(fit) > before - price / 2 and new & set(fit.kernel.active)
+        idle_rounds += 0.4 if keeps_up else 1
         if set(strict.kernel.active) != set(best.kernel.active):
             if strict is not fit:
                 strict = problem.fit(strict.kernel)
@@ -41,12 +44,12 @@ def grow(problem: Problem, fit: ExactFit, known: Set[int], price: float) -> Exac
 
 
 def _next_start(
-    problem: Problem, fit: ExactFit, tried: set[int], price: float, idle_rounds: int
+    problem: Problem, fit: ExactFit, tried: set[int], price: float, idle_rounds: float
 ) -> Kernel | None:
     """The kernel with the most promising inputs added; None when the search should end."""
     inputs, outside = problem.inputs, problem.outside(fit, tried)
     room = min(MOST_ACTIVE, len(fit.y) - 2) - len(fit.kernel.active)
-    if not outside or room <= 0 or idle_rounds == _PATIENCE:
+    if not outside or room <= 0 or idle_rounds >= _PATIENCE:
         return None
     whole = problem.on_all_rows(fit)
     statistics = Scan(inputs, whole).of_inputs(outside)
@@ -59,17 +62,20 @@ def _next_start(
                 return wavy
             widen = problem.distinct(widening(inputs, whole, outside), np.log(len(outside)) - 1, 5)
             new += widen if len(widen) > 1 else []
-            new += crowd(inputs, fit, outside, price - 2) if whole is fit else []
-        if len(problem.y) < _FEW_ROWS:
-            new += problem.distinct(statistics, above=-np.inf, most=3)
+        if whole is fit:
+            new += crowd(inputs, fit, outside, 0.45 * price)
+        if len(problem.y) < _FEW_ROWS and len(set(new)) < 3:
+            new += problem.distinct(statistics, above=-np.inf, most=2 if new else 3)
     return fit.kernel.adding(list(dict.fromkeys(new))[:room], fit.unexplained) if new else None
 
 
 def _wavy_start(
     problem: Problem, fit: ExactFit, whole: Fit, statistics: np.ndarray, price: float
 ) -> Kernel | None:
-    pairs = wavy_pairs(problem.inputs, whole, statistics, most=max(2, 1500 // len(fit.y)))
-    trials = [problem.quick_fit(fit.kernel.wavy_in(pair, fit.unexplained)) for pair in pairs]
+    groups = wavy_pairs(problem.inputs, whole, statistics, most=max(2, 1500 // len(fit.y)))
+    if len(fit.y) >= _FEW_ROWS and fit.unexplained > 0.8:  # costly, so a last resort
+        groups += wavy_triples(problem.inputs, whole, statistics)
+    trials = [problem.quick_fit(fit.kernel.wavy_in(group, fit.unexplained)) for group in groups]
     best = max(trials, key=lambda trial: trial.log_likelihood, default=fit)
     return best.kernel if best.log_likelihood > fit.log_likelihood + price / 2 else None
 

@@ -51,7 +51,13 @@ class Selection:
 
     @cached_property
     def surrogate(self) -> Surrogate:
-        return self.problem.surrogate(self.verdict.fit)
+        """The scale that shows effects best may not predict best in the response's own units."""
+        problem, fit = self.problem, self.verdict.fit
+        surrogate = problem.surrogate(fit)
+        if fit.scale == 0 or surrogate.explained > 0.99:
+            return surrogate
+        plain = problem.surrogate(problem.on_plain_scale(fit))
+        return plain if plain.explained > surrogate.explained else surrogate
 
     def predict(self, X: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
         """The response at new rows and its standard deviation without noise, in its own units."""
@@ -66,12 +72,6 @@ class Selection:
         if len(self.wild_rows):
             predicted[self.wild_rows] = self.predict(self.sample.X.iloc[self.wild_rows])[0]
         return self.sample.y - predicted
-
-    @property
-    def explained(self) -> float:
-        """The leave-one-out R2, in the response's own units."""
-        residuals = np.delete(self.left_out_residuals, self.wild_rows)
-        return float(1 - np.mean(residuals**2) / self.problem.y.var())
 
 
 def select(
@@ -112,11 +112,11 @@ def _wild_rows(selection: Selection) -> np.ndarray:
     suspects = np.argsort(-distances, kind="stable")[: 1 + len(y) // 100]
     suspects = suspects[distances[suspects] > _WILD * np.delete(y, suspects).std()]
     if len(suspects):
-        fit = selection.surrogate
+        fit = selection.problem.surrogate(selection.verdict.fit)
         errors = np.abs(fit.pull) / np.sqrt(fit.precisions)
         typical = np.sqrt(np.mean(np.delete(errors, suspects) ** 2))
         suspects = suspects[errors[suspects] > _WILD * typical]
-        missed_by = np.abs(selection.left_out_residuals[suspects])
+        missed_by = np.abs(y - fit.left_out_predictions())[suspects]
         suspects = suspects[missed_by > 0.6 * distances[suspects]]
     return np.sort(suspects)
 

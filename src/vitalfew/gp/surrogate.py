@@ -25,7 +25,9 @@ class Surrogate:
     def __init__(self, inputs: Inputs, y: np.ndarray, tuned: ExactFit) -> None:
         self.inputs, self.kernel, self._tuned = inputs, tuned.kernel, tuned
         self.y = tuned.scales.apply(tuned.scale, y)
-        self._range = _plausible_range(y, self.y)
+        self._range = _plausible_range(self.y, warped=tuned.scale != 0)
+        self.warp = tuned.scales.warps[tuned.scale]
+        self._observed = y
         kernel, n_rows = self.kernel, len(y)
 
         # Leave room for effects too faint to show on the rows that tuned the kernel.
@@ -80,6 +82,12 @@ class Surrogate:
         """Each row's prediction from all the others."""
         return self._in_units(self.y - self.pull / self.precisions)
 
+    @cached_property
+    def explained(self) -> float:
+        """The leave-one-out R2, in the response's units."""
+        errors = self._observed - self.left_out_predictions()
+        return float(1 - np.mean(errors**2) / self._observed.var())
+
     def draw(self, count: int, rng: np.random.Generator) -> Callable[[np.ndarray], np.ndarray]:
         """Posterior draws, as one function from (active inputs, rows) to (rows, draws)."""
         normal = rng.standard_normal((len(self._root), count // 2))
@@ -104,15 +112,15 @@ class Surrogate:
         return np.sum(solve_triangular(self._root, basis.T, lower=True) ** 2, axis=0)
 
     def _in_units(self, fitted: np.ndarray) -> np.ndarray:
-        scales, scale = self._tuned.scales, self._tuned.scale
-        bounded = scale != 0 or len(scales.warps) == 1
-        return scales.undo(scale, fitted.clip(*self._range) if bounded else fitted)
+        return self._tuned.scales.undo(self._tuned.scale, fitted.clip(*self._range))
 
 
-def _plausible_range(y: np.ndarray, on_scale: np.ndarray) -> tuple[float, float]:
+def _plausible_range(on_scale: np.ndarray, warped: bool) -> tuple[float, float]:
     """Bounds that keep a probability within 0 and 1, and an undone logarithm from exploding."""
     low, high = on_scale.min(), on_scale.max()
-    margin = 0.1 * (high - low) * (len(np.unique(y)) > 2)
+    if len(np.unique(on_scale)) == 2:
+        return low, high
+    margin = 0.1 * (high - low) if warped else np.inf
     return low - margin, high + margin
 
 

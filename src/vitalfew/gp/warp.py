@@ -36,9 +36,9 @@ class Scales:
     The candidates move with the values, so no shift or unit of measurement changes the choice.
     """
 
-    def __init__(self, values: np.ndarray) -> None:
+    def __init__(self, values: np.ndarray, plain_only: bool = False) -> None:
         levels, level_of_row, counts = np.unique(values, return_inverse=True, return_counts=True)
-        self.warps = _candidates(levels)
+        self.warps = _candidates(levels)[: 1 if plain_only else None]
         warped = np.array([warp.apply(levels) for warp in self.warps])
         self._means = warped[:, level_of_row].mean(axis=1)
         self._sds = warped[:, level_of_row].std(axis=1)

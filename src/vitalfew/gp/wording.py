@@ -106,21 +106,18 @@ class Wording:
 
     def scale(self) -> str:
         """What the indices are shares of."""
-        response, fit = self.selection.sample.response, self.selection.verdict.fit
+        response = self.selection.sample.response
         if len(np.unique(self.selection.problem.y)) == 2:
             return (
                 f"As {response} has two values, the indices refer to the probability of the "
                 "higher one, and R2 is low even for a sound fit."
             )
-        own = f"The indices refer to {response} on its own scale"
-        if fit.scale == 0:
-            return f"{own}."
-        return f"{own}, though it was fitted on a {self.fitted_scale()} scale."
-
-    def fitted_scale(self) -> str:
-        fit = self.selection.verdict.fit
-        names = {"plain": "plain", "log": "shifted logarithmic", "asinh": "long-tailed (asinh)"}
-        return names[fit.scales.warps[fit.scale].kind]
+        fitted_on = {
+            "plain": "",
+            "log": ", though it was fitted on a shifted logarithmic scale",
+            "asinh": ", though it was fitted on a scale that shortens its tails (asinh)",
+        }[self.selection.surrogate.warp.kind]
+        return f"The indices refer to {response} on its own scale{fitted_on}."
 
     def methods_text(self) -> str:
         n_rows, n_inputs = self.selection.sample.X.shape

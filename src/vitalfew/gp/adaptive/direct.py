@@ -29,7 +29,9 @@ class DirectTests:
     @cached_property
     def is_sharp(self) -> bool:
         """Whether the noise is too slight, as far as is known, to hide a notable change."""
-        return not self._readings.is_noisy or (self._readings.noise > 0 and self._beats_noise(self._notable))
+        return not self._readings.is_noisy or (
+            self._readings.noise > 0 and self._beats_noise(self._notable)
+        )
 
     @property
     def copies(self) -> int:
