@@ -14,6 +14,7 @@ from vitalfew.gp.problem import Problem
 from vitalfew.gp.reference import surprise
 from vitalfew.gp.scan import Scan
 from vitalfew.gp.search import MOST_ACTIVE
+from vitalfew.gp.swap import swap_proxies
 
 _SINGLES_SHARE, _PAIRS_SHARE = 0.7, 0.05  # of the false-alarm rate; the rest covers the search
 _TUNING_ALLOWANCE = 8.0  # log likelihood that tuning an inert input's parameters may gain
@@ -37,7 +38,7 @@ class Confirmation:
     def run(self, fit: ExactFit) -> Verdict:
         problem, admitted = self._problem, set[int]()
         while True:
-            fit, held = self._drop_unproven(fit)
+            fit, held = self._drop_unproven(swap_proxies(problem, fit, self._known))
             scan = Scan(problem.inputs, problem.on_all_rows(fit))
             statistics = scan.of_inputs(problem.outside(fit))
             chances = {} if fit.is_exact else self._chances(scan, statistics, problem.outside(fit))
@@ -67,23 +68,36 @@ class Confirmation:
         problem = self._problem
         statistics = {j: _sound_gain(fit, problem.without(fit, j)) for j in fit.kernel.active}
         bar = self._bar(len(problem.outside(fit)) + 1)
-        for j in sorted(statistics.keys() - self._known, key=statistics.__getitem__):
-            if statistics[j] > bar + _BEYOND_DOUBT and not problem.inputs.is_sparse(j):
-                continue
+        doubtful = [
+            j
+            for j in sorted(statistics.keys() - self._known)
+            if self._in_doubt(j, statistics[j], bar)
+        ]
+        if len(doubtful) > 1 and len(fit.y) < len(problem.y):
+            # The likelihood saw only some rows, and the weakest must go first.
+            statistics |= {j: self._evidence(fit, problem.without(fit, j), j)[1] for j in doubtful}
+        for j in sorted(doubtful, key=statistics.__getitem__):
             reduced = problem.fit(problem.without(fit, j).kernel)
-            scan = Scan(problem.inputs, problem.on_all_rows(reduced))
-            statistics[j] = scan.of_inputs([j])[j]
-            if not problem.inputs.is_sparse(j):
-                # The likelihood also sees joint effects of an order that the scan does not try.
-                statistics[j] = max(statistics[j], _sound_gain(fit, reduced) - _TUNING_ALLOWANCE)
+            scan, statistics[j] = self._evidence(fit, reduced, j)
             if self._margin(scan, j, statistics[j], bar) <= 0:
                 return self._drop_unproven(reduced)
         return fit, statistics
 
+    def _evidence(self, fit: ExactFit, reduced: ExactFit, j: int) -> tuple[Scan, float]:
+        scan = Scan(self._problem.inputs, self._problem.on_all_rows(reduced))
+        statistic = scan.of_inputs([j])[j]
+        if self._problem.inputs.is_sparse(j):
+            return scan, statistic
+        # The likelihood also sees joint effects of an order that the scan does not try.
+        return scan, max(statistic, _sound_gain(fit, reduced) - _TUNING_ALLOWANCE)
+
+    def _in_doubt(self, j: int, statistic: float, bar: float) -> bool:
+        return statistic < bar + _BEYOND_DOUBT or self._problem.inputs.is_sparse(j)
+
     def _margin(self, scan: Scan, j: int, statistic: float, bar: float) -> float:
-        if statistic > bar + _BEYOND_DOUBT and not self._problem.inputs.is_sparse(j):
-            return statistic - bar
-        return surprise(scan, j, statistic, bar, self._rng) - bar
+        if self._in_doubt(j, statistic, bar):
+            return surprise(scan, j, statistic, bar, self._rng) - bar
+        return statistic - bar
 
 
 def _sound_gain(fit: ExactFit, reduced: ExactFit) -> float:

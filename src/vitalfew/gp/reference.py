@@ -15,7 +15,7 @@ def surprise(scan: Scan, j: int, statistic: float, bar: float, rng: np.random.Ge
     """
     n_rows = len(scan.fit.y)
     copies = _copies(scan, j, _FIRST_COPIES, rng)
-    if -2 < _tail_surprise(copies, statistic) - bar < 8 or scan.inputs.is_sparse(j):
+    if -2.5 < _tail_surprise(copies, statistic) - bar < 4 or scan.inputs.is_sparse(j):
         more = int(np.clip(300_000 // n_rows, 100, 1000))
         copies = np.append(copies, _copies(scan, j, more, rng))
     return _tail_surprise(copies, statistic)
@@ -23,12 +23,34 @@ def surprise(scan: Scan, j: int, statistic: float, bar: float, rng: np.random.Ge
 
 def _copies(scan: Scan, j: int, count: int, rng: np.random.Generator) -> np.ndarray:
     terms, statistics = scan.inputs.terms(j), []
-    rows = np.arange(terms.shape[1])
+    rows, reach = _exchangeable_rows(scan, j)
+    places = np.argsort(rows)
     for start in range(0, count, scan.batch_size):
-        orders = rng.permuted(np.tile(rows, (min(scan.batch_size, count - start), 1)), axis=1)
+        keys = reach * rng.random((min(scan.batch_size, count - start), len(rows)))
+        orders = rows[np.argsort(keys + np.arange(len(rows)), axis=1)][:, places]
         shuffled = np.take(terms, orders, axis=1).swapaxes(0, 1)
         statistics.append(scan.of_terms(shuffled, ordered=j not in scan.inputs.levels))
     return np.concatenate(statistics)
+
+
+def _exchangeable_rows(scan: Scan, j: int) -> tuple[np.ndarray, float]:
+    """An order of the rows, and how far along it a value may move in a copy.
+
+    Where the active inputs predict input j, values move only among rows with a like prediction,
+    so that the copies keep the dependence.
+    """
+    inputs, n_rows = scan.inputs, len(scan.fit.y)
+    predictors = [inputs.terms(k, 2) for k in scan.fit.kernel.active]
+    if predictors and sum(map(len, predictors)) < n_rows / 2:
+        basis, own = np.linalg.qr(np.vstack(predictors).T)[0], inputs.terms(j, 1)
+        predicted = own @ basis @ basis.T
+        shares = np.sum(predicted**2, axis=1) / np.sum(own**2, axis=1)
+        size = basis.shape[1]
+        if shares.max() > 0.1 + (size + 4 * np.sqrt(2 * size)) / n_rows:
+            # Moves stay within a third of the spread that the prediction leaves.
+            reach = max(8, n_rows * np.sqrt(max(1 - shares.max(), 0)) / 3)
+            return np.argsort(predicted[shares.argmax()], kind="stable"), reach
+    return np.arange(n_rows), 1e6 * n_rows
 
 
 def _tail_surprise(copies: np.ndarray, statistic: float) -> float:

@@ -6,14 +6,17 @@ from typing import Any
 from vitalfew.batches import Batch
 from vitalfew.gp.adaptive import exhibits, wording
 from vitalfew.gp.adaptive.check import CONFIDENCE
+from vitalfew.gp.adaptive.costs import runs_to_finish
 from vitalfew.gp.adaptive.ledger import Ledger
 from vitalfew.gp.adaptive.options import AdaptiveOptions
-from vitalfew.gp.adaptive.policy import runs_to_finish
 from vitalfew.gp.adaptive.standing import Standing
 from vitalfew.gp.analyse import METHOD, describe
 from vitalfew.gp.selection import select
 from vitalfew.result import Result, nothing_selected
 from vitalfew.space import Space
+
+_NO_NEWCOMERS = 1e-100  # a false-alarm rate that admits hardly any input but the known ones
+_UNCONFIRMED = "the surrogate's pick was too slight for the simulator to confirm"
 
 
 def analyse_study(
@@ -23,7 +26,7 @@ def analyse_study(
     ledger = Ledger(history, space)
     is_out_of_rounds = ledger.spent < budget and ledger.rounds_used(budget) >= options.max_rounds
     limit: wording.Limit = "round limit reached" if is_out_of_rounds else "budget spent"
-    standings = [Standing(ledger, response, options, seed) for response in ledger.responses]
+    standings = [Standing(ledger, response, options, seed) for response in ledger.response_names]
     # Responses with the same selection share their runs.
     needs = {tuple(s.kept): runs_to_finish(s) for s in standings if s.outcome is None}
     return [_result(standing, limit, sum(needs.values())) for standing in standings]
@@ -31,8 +34,10 @@ def analyse_study(
 
 def _result(standing: Standing, limit: wording.Limit, more_runs: int) -> Result:
     result = _described(standing)
-    acting = result.selection["input"].isin(standing.tests.acting)
-    result.selection.loc[acting, "note"] = "moving it alone changed the response"
+    inputs, picks = result.selection["input"], standing.picks
+    notes = dict.fromkeys({*picks} - {*standing.kept}, _UNCONFIRMED)
+    notes |= dict.fromkeys(standing.tests.acting, "moving it alone changed the response")
+    result.selection["note"] = inputs.map(notes).fillna(result.selection["note"]).astype(str)
     return replace(
         result,
         trust=wording.trust(standing, result),
@@ -60,15 +65,15 @@ def _described(standing: Standing) -> Result:
         return nothing_selected(
             METHOD, sample.response, sample.all_inputs, reason or "too few runs"
         )
-    while {*fit.selected} != {*kept}:
-        extra = [name for name in fit.selected if name not in kept]
-        notes = dict.fromkeys(extra, "may act, but was among the inputs that the check redrew")
-        sample = replace(sample, X=sample.X.drop(columns=extra), left_out=sample.left_out | notes)
-        if sample.obstacle:
-            return nothing_selected(METHOD, sample.response, sample.all_inputs, "no input counts")
-        if not extra and fit is not standing.fit:
-            break  # a kept input does not vary among the surrogate's rows
-        fit = select(sample, standing.options, standing.seed, known=kept)
+    if {*fit.selected} != {*kept}:
+        closed = replace(standing.options, false_alarm_rate=_NO_NEWCOMERS)
+        fit = select(sample, closed, standing.seed, known=kept)
+        while extra := [name for name in fit.selected if name not in kept]:
+            left_out = sample.left_out | dict.fromkeys(extra, _UNCONFIRMED)
+            sample = replace(sample, X=sample.X.drop(columns=extra), left_out=left_out)
+            if sample.obstacle:
+                return nothing_selected(METHOD, sample.response, sample.all_inputs, _UNCONFIRMED)
+            fit = select(sample, closed, standing.seed, known=kept)
     return describe(fit, standing.options, standing.seed, standing.ledger.space.draw)
 
 
@@ -81,7 +86,7 @@ def _check_details(standing: Standing) -> dict[str, Any]:
         "tolerance": standing.options.tolerance,
         "confidence": CONFIDENCE,
         "discarded": len(standing.discarded),
-        "pairs": check.pairs if check else 0,
+        "pairs": standing.pairs_done,
         "looks": len(readings.looks),
         "estimate": check and check.share.estimate,
         "lower_bound": check and check.share.low,

@@ -21,9 +21,13 @@ class DirectTests:
     def __init__(self, readings: Readings, options: AdaptiveOptions) -> None:
         self._readings, self._ledger = readings, readings.ledger
         self._notable = math.sqrt(2 * NOTABLE * options.tolerance * readings.variance)
-        rows = readings.answered(self._ledger.rows_of("trial", "hunt", "challenge"))
-        moved = {int(row): self._ledger.moved(row) for row in rows}
-        self._singles = {row: names[0] for row, names in moved.items() if len(names) == 1}
+        self._singles = {
+            row: names[0]
+            for row, names in self._ledger.moved.items()
+            if len(names) == 1 and not np.isnan(readings.changes[row])
+        }
+        self._anchor_rows = readings.answered(self._ledger.rows_of("anchor"))
+        self.times_tried = Counter(self._singles.values())
         self._risk = options.false_alarm_rate / max(len(self._ledger.free), 1)
 
     @cached_property
@@ -70,16 +74,13 @@ class DirectTests:
     def refuted(self) -> list[str]:
         return [name for name, count in self.misses.items() if count >= MOST_CHALLENGES]
 
-    def times_tried(self, name: str) -> int:
-        return sum(name == tried for tried in self._singles.values())
-
     def suspects(self, rows: np.ndarray) -> list[str]:
         """Of the inputs that a round of a hunt moved, those in no group that changed little."""
         changes = {row: self._change(row) for row in self._readings.answered(rows)}
         floor = max(self._notable, _QUIET * max(changes.values(), default=0))
         moved, cleared = set[str](), set[str]()
         for row in rows:
-            names = self._ledger.moved(row)
+            names = self._ledger.moved[row]
             moved.update(names)
             if row in changes and changes[row] <= max(floor, self._noise_reach(row, _GROUP_RISK)):
                 cleared.update(names)
@@ -93,8 +94,8 @@ class DirectTests:
         return bool(change**2 > _CLEAR**2 * 2 * self._readings.noise)
 
     def _anchors(self, row: int) -> np.ndarray:
-        anchors = self._readings.answered(self._ledger.rows_of("anchor"))
-        return anchors[self._ledger.bases[anchors] == self._ledger.bases[row]]
+        bases = self._ledger.bases
+        return self._anchor_rows[bases[self._anchor_rows] == bases[row]]
 
     def _change(self, row: int) -> float:
         """Against repeats of the base if there are any: its own noise may be why it was chosen."""

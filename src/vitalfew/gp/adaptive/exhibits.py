@@ -40,7 +40,7 @@ def tables(standing: Standing) -> list[Table]:
         "checks",
         "Every check on the simulator",
         "The discarded inputs' joint share of the variance, in percent. Checks in a row of the "
-        "same selection pool their pairs. Each later one has wider bounds, to pay for looking again.",
+        "same selection pool their pairs. Later ones have wider bounds, to pay for looking again.",
         pd.DataFrame(_checks(standing)),
     )
     return [rounds, checks] if standing.readings.looks else [rounds]

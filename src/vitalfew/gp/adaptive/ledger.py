@@ -48,12 +48,13 @@ class Ledger:
     def __init__(self, history: list[Batch], space: Space) -> None:
         self.history, self.space = history, space
         data = as_dataset(history)
-        self.points, self.responses = data.inputs, data.responses
+        self.points, self.responses = data.inputs[space.names], data.responses
+        self.response_names = list(map(str, data.responses))
         self.free = [spec.name for spec in space.inputs if not spec.is_fixed]
         self.labels = [f"{b.name}:{row}" for b in history for row in range(len(b.points))]
         self.steps: list[Step] = []
         self.bases = np.arange(len(self))  # a new point is its own base
-        self.kinds = np.empty(len(self), dtype=object)
+        self.kinds = np.empty(len(self), dtype="U16")
         row_of = {label: row for row, label in enumerate(self.labels)}
         start = 0
         for number, batch in enumerate(history):
@@ -83,14 +84,13 @@ class Ledger:
     def rows_of(self, *kinds: Kind) -> np.ndarray:
         return np.flatnonzero(np.isin(self.kinds, kinds))
 
-    def moved(self, row: int) -> list[str]:
-        """The inputs in which a run differs from its base."""
-        differs = self._values[row] != self._values[self.bases[row]]
-        return [name for name, is_moved in zip(self.points, differs, strict=True) if is_moved]
-
     @cached_property
-    def _values(self) -> np.ndarray:
-        return self.points.to_numpy()
+    def moved(self) -> dict[int, list[str]]:
+        """For each direct test, the inputs in which it differs from its base."""
+        rows, names = self.rows_of("trial", "hunt", "challenge"), np.array(self.space.names)
+        values, at_bases = (self.points.iloc[r].to_numpy() for r in (rows, self.bases[rows]))
+        differences = zip(rows, values != at_bases, strict=True)
+        return {int(row): names[differs].tolist() for row, differs in differences}
 
 
 class Draft:
@@ -113,7 +113,10 @@ class Draft:
 
     def points_at(self, rows: np.ndarray) -> pd.DataFrame:
         """The draft's rows are numbered on from the ledger's."""
-        return pd.concat([self.ledger.points, *self._parts]).iloc[rows].reset_index(drop=True)
+        points = self.ledger.points
+        if np.any(rows >= len(points)):
+            points = pd.concat([points, *self._parts])
+        return points.iloc[rows].reset_index(drop=True)
 
     def add(
         self,

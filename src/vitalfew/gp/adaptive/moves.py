@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from vitalfew.gp.adaptive.direct import crossed_groups
 from vitalfew.gp.adaptive.ledger import Draft, Kind
 from vitalfew.gp.adaptive.placing import far_from, towards, unsure_points, with_values
 from vitalfew.gp.adaptive.standing import Standing
@@ -65,8 +66,8 @@ class Moves:
 
     def trial(self, count: int) -> None:
         """Move the likeliest of the discarded inputs one at a time."""
-        lead = self._lead
-        names = sorted(self.likeliest(lead.discarded), key=lead.tests.times_tried)[:count]
+        tried = self._lead.tests.times_tried
+        names = sorted(self.likeliest(self._lead.discarded), key=lambda name: tried[name])[:count]
         if names:
             base = self._worst_rows()[0]
             far = far_from(self._space, self._at(np.array([base])), self._rng)
@@ -81,13 +82,15 @@ class Moves:
         far = towards(self._space, self._at(ends[:1]), self._at(ends[1:]), self._rng)
         self._move("hunt", ends[0], far, groups)
 
-    def hunt_on(self, rows: np.ndarray, groups: list[list[str]]) -> None:
-        """Move groups from the base of earlier ones, to the values that those tried."""
-        base = self._ledger.bases[rows[:1]]
-        far = self._at(base)
-        for row in rows:
-            far = with_values(far, self._at(np.array([row])), [self._ledger.moved(row)])
-        self._move("hunt", base[0], far, groups)
+    def narrow(self, groups: list[list[str]]) -> None:
+        """Go on from the base of the last hunt, to the values that it tried."""
+        rows = self._lead.readings.steps_of("hunt")[-1].rows
+        tried_at = {name: row for row in rows for name in self._ledger.moved[row]}
+        targets = self._at(np.array([tried_at[group[0]] for group in groups]))
+        self._move("hunt", self._ledger.bases[rows[0]], targets, groups)
+
+    def grid(self, names: list[str], runs: int) -> list[list[str]]:
+        return crossed_groups(names, runs, self._rng)
 
     def likeliest(self, names: list[str]) -> list[str]:
         if self._lead.fit is None:
@@ -96,12 +99,13 @@ class Moves:
         return list(evidence.sort_values(ascending=False, kind="stable").index)
 
     def _move(self, kind: Kind, base: int, far: pd.DataFrame, groups: list[list[str]]) -> None:
+        """`far` holds the new values: one row for all the groups, or a row for each."""
         # The base was chosen for being odd, which may be noise that the other repeats missed.
-        anchored = base in self._ledger.bases[self._ledger.rows_of("anchor")]
-        anchors = np.full(0 if anchored else self._lead.tests.copies**2, base)
+        anchored = self._ledger.bases[self._lead.readings.answered(self._ledger.rows_of("anchor"))]
+        anchors = np.full(max(self._lead.tests.copies**2 - np.sum(anchored == base), 0), base)
         self._add("anchor", self._at(anchors), anchors)
         bases = np.full(len(groups), base)
-        targets = far.iloc[np.zeros(len(groups), dtype=int)]
+        targets = far.iloc[np.arange(len(groups)) % len(far)]
         self._add(kind, with_values(self._at(bases), targets, groups), bases)
 
     def _redraw(self, kind: Kind, bases: np.ndarray) -> None:

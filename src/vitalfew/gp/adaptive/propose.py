@@ -7,7 +7,7 @@ from vitalfew.gp.adaptive.check import LEAST_PAIRS
 from vitalfew.gp.adaptive.ledger import Draft, Ledger
 from vitalfew.gp.adaptive.moves import Moves
 from vitalfew.gp.adaptive.options import AdaptiveOptions
-from vitalfew.gp.adaptive.policy import PHASES, Policy
+from vitalfew.gp.adaptive.policy import Policy
 from vitalfew.gp.adaptive.standing import Standing
 from vitalfew.gp.adaptive.wording import purpose
 from vitalfew.seeds import derive_seed
@@ -24,23 +24,22 @@ def propose(
         return None
     # Responses with the same selection share their runs.
     teams: dict[tuple[str, ...], list[Standing]] = {}
-    for response in ledger.responses:
+    for response in ledger.response_names:
         standing = Standing(ledger, response, options, seed)
         if standing.outcome is None:
             teams.setdefault(tuple(standing.kept), []).append(standing)
 
     draft = Draft(ledger, runs)
     rng = np.random.default_rng(derive_seed(seed, "gp", "round", len(ledger.rounds)))
-    for served, team in enumerate(teams.values()):
+    for team in teams.values():
         left = runs - len(draft)
         # Where runs are short, one check that can reach a verdict beats several that cannot.
-        draft.room = max(runs // len(teams), min(left, LEAST_PAIRS))
-        draft.room = min(left, draft.room if served + 1 < len(teams) or rounds > 1 else left)
+        draft.room = min(left, max(runs // len(teams), LEAST_PAIRS))
         policies = [Policy(standing, budget // len(teams), draft.room, rounds) for standing in team]
-        policy = min(policies, key=lambda p: (PHASES.index(p.phase), p.standing.tests.is_sharp))
+        policy = min(policies, key=lambda p: (p.phase, p.standing.tests.is_sharp))
         if draft.room:
             responses = [standing.response for standing in team]
-            policy.plan(Moves(draft, policy.standing, responses, rng), rng)
+            policy.plan(Moves(draft, policy.standing, responses, rng))
     if len(draft) == 0:
         return None
     notes = {"budget": budget, "steps": draft.notes}

@@ -17,10 +17,13 @@ _JITTER = 1e-6  # of the variance: noise this slight needs no closer measuring
 
 
 class Readings:
-    def __init__(self, ledger: Ledger, response: str) -> None:
+    """With `until`, as they stood before that row of the ledger."""
+
+    def __init__(self, ledger: Ledger, response: str, until: int | None = None) -> None:
         self.ledger, self.response = ledger, response
         y = ledger.responses[response].to_numpy(dtype=float)
         self.y = np.where(np.isfinite(y), y, np.nan)
+        self.y[len(y) if until is None else until :] = np.nan
         self.random_rows = self.answered(ledger.rows_of("random"))
         values = self.y[self.random_rows]
         varies = len(values) > 1 and np.ptp(values) > 0
@@ -39,13 +42,13 @@ class Readings:
         """The steps planned for this response, the latest last."""
         return [s for s in self.ledger.steps if s.kind in kinds and self.response in s.responses]
 
-    @property
-    def success_rate(self) -> float:
-        return (len(self.random_rows) + 1) / (len(self.ledger.rows_of("random")) + 1)
+    def success_rate(self, *kinds: Kind) -> float:
+        rows = self.ledger.rows_of(*kinds)
+        return (len(self.answered(rows)) + 1) / (len(rows) + 1)
 
     def is_tied(self, row: int) -> bool:
         """Whether several random runs share the value of this run's base."""
-        return np.count_nonzero(self.y[self.random_rows] == self.y[self.ledger.bases[row]]) > 1
+        return bool(np.sum(self.y[self.random_rows] == self.y[self.ledger.bases[row]]) > 1)
 
     @cached_property
     def is_noisy(self) -> bool:
@@ -75,7 +78,7 @@ class Readings:
         changes = self.changes_of(self.ledger.rows_of("repeat", "anchor"))
         return changes[:0] if self.repeats_lacking else changes
 
-    @property
+    @cached_property
     def noise(self) -> float:
         """The noise's variance, or 0 while it is unknown."""
         return float(np.sum(self.repeat_changes**2) / 2 / max(len(self.repeat_changes), 1))
@@ -86,11 +89,15 @@ class Readings:
 
     @cached_property
     def looks(self) -> list[tuple[Step, Check]]:
-        """Every check so far."""
-        return [
-            (step, self.measure(self.changes_of(self.checked_rows(look)), risk_at(look)))
-            for look, step in enumerate(self.pair_steps("check"), start=1)
-        ]
+        """Every check so far, as it came out at the time: later runs do not reopen a verdict."""
+        looks = []
+        for look, step in enumerate(self.pair_steps("check"), start=1):
+            until = sum(len(batch.points) for batch in self.ledger.history[: step.batch + 1])
+            then = Readings(self.ledger, self.response, until)
+            looks.append(
+                (step, then.measure(then.changes_of(self.checked_rows(look)), risk_at(look)))
+            )
+        return looks
 
     def checked_rows(self, look: int) -> np.ndarray:
         """A look's pairs, with those of the looks just before it that held the same inputs."""

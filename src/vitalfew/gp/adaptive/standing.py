@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from vitalfew.dataset import Dataset, Sample
-from vitalfew.gp.adaptive.check import LEAST_PAIRS, Check, Verdict, pairs_to_pass, risk_at
+from vitalfew.gp.adaptive.check import LEAST_PAIRS, Check, Verdict
 from vitalfew.gp.adaptive.direct import MOST_CHALLENGES, NOTABLE, DirectTests
 from vitalfew.gp.adaptive.ledger import Ledger, Step
 from vitalfew.gp.adaptive.options import AdaptiveOptions
@@ -19,7 +19,7 @@ from vitalfew.seeds import derive_seed
 Outcome = Literal["check passed", "nothing discarded", "constant response", "no run succeeded"]
 
 CONSTANT_RUNS = 30  # random runs with one value, after which the response counts as constant
-GOOD_FIT = 0.02  # the share of the variance that a good surrogate leaves unexplained
+GOOD_FIT, FAIR_FIT = 0.02, 0.1  # shares of the variance that a surrogate leaves unexplained
 _STRONG_EVIDENCE = 12.0  # log10 Bayes factor that spares an input the direct test
 _GAUGING_ROWS = 100
 _LEAST_ROWS = 5  # to fit a surrogate
@@ -60,11 +60,11 @@ class Standing:
         """The selection, in the order of the inputs."""
         if self.readings.looks and self._stands(*self.readings.looks[-1]):
             return self.readings.looks[-1][0].held
-        picks = [name for name in self._picks if not self._needs_proof(name)]
+        picks = [name for name in self.picks if not self._needs_proof(name)]
         chosen = {*self.tests.acting, *picks}
         return [name for name in self.ledger.free if name in chosen]
 
-    @property
+    @cached_property
     def discarded(self) -> list[str]:
         return [name for name in self.ledger.free if name not in self.kept]
 
@@ -72,6 +72,10 @@ class Standing:
     def check(self) -> Check | None:
         looks = self.readings.looks
         return looks[-1][1] if looks and looks[-1][0].held == self.kept else None
+
+    @property
+    def pairs_done(self) -> int:
+        return self.check.pairs if self.check else 0
 
     @property
     def verdict(self) -> Verdict:
@@ -90,7 +94,7 @@ class Standing:
         if self.discarded or self.doubtful:
             return None
         is_refined = self.unexplained < GOOD_FIT or len(readings.steps_of("unsure")) >= 2
-        return "nothing discarded" if is_refined else None
+        return "nothing discarded" if is_refined or not self.ledger.free else None
 
     @property
     def lacks_random_runs(self) -> bool:
@@ -103,10 +107,10 @@ class Standing:
         if self.fit is None or not self.tests.is_sharp:
             return []
         steps = self.readings.steps_of("challenge")
-        tries = Counter(name for s in steps for row in s.rows for name in self.ledger.moved(row))
+        tries = Counter(name for s in steps for row in s.rows for name in self.ledger.moved[row])
         return [
             name
-            for name in self._picks[::-1]
+            for name in self.picks[::-1]
             if name not in self.tests.alive and tries[name] < MOST_CHALLENGES
             if self._needs_proof(name) or self.fit.evidence[name] < _STRONG_EVIDENCE
         ]
@@ -122,33 +126,16 @@ class Standing:
     def predicted_changes(self, step: Step) -> np.ndarray:
         """What the surrogate makes of the pairs that ran."""
         rows, points = self.readings.answered(step.rows), self.ledger.points
-        if self.fit is None or {*self._picks} <= {*step.held}:
+        if self.fit is None or {*self.picks} <= {*step.held}:
             return np.zeros(len(rows))
         after, before = (
             self.fit.predict(points.iloc[r])[0] for r in (rows, self.ledger.bases[rows])
         )
         return after - before
 
-    def pairs_wanted(self) -> int:
-        """The further pairs that should bring the check to a verdict."""
-        readings, done = self.readings, self.check.pairs if self.check else 0
-        risk, share = risk_at(len(readings.looks) + 1), self.options.tolerance
-        for step in readings.pair_steps("probe", "check")[-1:]:
-            if {*step.held} <= {*self.kept}:
-                share = readings.measure(readings.changes_of(step.rows), risk).share.estimate
-        total = pairs_to_pass(
-            share, readings.noise / readings.variance, self.options.tolerance, risk
-        )
-        return max(total - done, done)
-
     @property
-    def repeats_per_pair(self) -> float:
-        """Repeats matter as much as pairs once the noise dwarfs the tolerance."""
-        noise = self.readings.noise
-        return noise / (noise + self.options.tolerance * self.readings.variance)
-
-    @property
-    def _picks(self) -> list[str]:
+    def picks(self) -> list[str]:
+        """The surrogate's selection."""
         return self.fit.selected if self.fit else []
 
     def _needs_proof(self, name: str) -> bool:
@@ -178,7 +165,7 @@ class Standing:
             return True
         if verdict == "failed" or step is not self.readings.pair_steps("probe", "check")[-1]:
             return False
-        if all(self._needs_proof(name) for name in {*self._picks} - {*step.held}):
+        if all(self._needs_proof(name) for name in {*self.picks} - {*step.held}):
             return True
         gain = np.mean(self.predicted_changes(step) ** 2) / 2
         return bool(gain < NOTABLE * self.options.tolerance * self.readings.variance)

@@ -6,8 +6,10 @@ from typing import Literal
 
 from vitalfew.errors import listing
 from vitalfew.gp.adaptive.check import CONFIDENCE, LEAST_PAIRS, Check
+from vitalfew.gp.adaptive.costs import repeats_per_pair
 from vitalfew.gp.adaptive.ledger import Kind
-from vitalfew.gp.adaptive.standing import Standing
+from vitalfew.gp.adaptive.progress import Progress
+from vitalfew.gp.adaptive.standing import FAIR_FIT, Standing
 from vitalfew.result import Result
 
 Limit = Literal["budget spent", "round limit reached"]
@@ -18,6 +20,7 @@ REFERENCES = [
     "Zou and Donner (2008). Construction of confidence limits about effect measures: a general "
     "approach. Statistics in Medicine 27, 1693-1702.",
 ]
+_SURE = ("check passed", "nothing discarded")
 _PURPOSES: dict[Kind, str] = {
     "check": "check of the discarded inputs",
     "hunt": "hunt for missed inputs",
@@ -30,7 +33,6 @@ _PURPOSES: dict[Kind, str] = {
     "repeat": "repeats that measure the noise",
     "anchor": "repeats that measure the noise",
 }
-_FAIR_FIT = 0.9  # cross-validated R2
 
 
 def purpose(kinds: Iterable[Kind]) -> str:
@@ -42,18 +44,29 @@ def trust(standing: Standing, surrogate: Result) -> str:
     if standing.check is None:
         return f"{_why_not_run(standing)} {surrogate.trust}".strip()
     sentences = [_verdict(standing, standing.check), *_small_print(standing, standing.check)]
-    is_rough = _is_only_rough(standing, surrogate)
-    return " ".join([*sentences, _rough_indices(surrogate) if is_rough else surrogate.trust])
+    if _is_only_rough(standing, surrogate):
+        sentences.append(_rough_indices(surrogate))
+    elif standing.verdict != "failed":
+        sentences.append(surrogate.trust)
+    return " ".join(sentences)
 
 
 def warnings(standing: Standing, surrogate: Result) -> list[str]:
     if standing.verdict == "failed":
         missed = "The check on the simulator failed: inputs that matter are still missing."
         return [missed, *surrogate.warnings]
-    if standing.verdict != "passed" and standing.outcome != "nothing discarded":
+    witness = Progress(standing).witness
+    change = 0 if witness is None else abs(standing.readings.changes[witness])
+    if change > 2 * (standing.check.largest_change if standing.check else 0):
+        seen = (
+            f"One redraw of the discarded inputs moved {standing.response} by {change:.2g}, and "
+            "the cause was not found: some of them act, if only in a small part of the space."
+        )
+        return [seen, *surrogate.warnings]
+    if standing.outcome not in _SURE:
         return surrogate.warnings
     # The simulator has answered the surrogate's doubts about missing inputs.
-    found = [warning for warning in surrogate.warnings if "miss" not in warning]
+    found = [warning for warning in surrogate.warnings if " missing" not in warning]
     return [*found, _rough_indices(surrogate)] if _is_only_rough(standing, surrogate) else found
 
 
@@ -75,7 +88,7 @@ def next_step(standing: Standing, limit: Limit, more_runs: int) -> str:
         advice = "The limit on rounds was reached before the answer was sure. Raise max_rounds, "
         advice += f"allow about {more_runs} more runs (a budget of at least {total})"
     advice += ", and run the study again: no finished run is repeated."
-    if standing.readings.variance and standing.repeats_per_pair > 0.5:
+    if repeats_per_pair(standing) > 0.5:
         advice += (
             " The simulator's noise makes the check dear: a larger tolerance, or a response "
             "averaged over several seeds, would need far fewer."
@@ -121,15 +134,13 @@ def _verdict(standing: Standing, check: Check) -> str:
         return (
             f"The check on the simulator failed: {subject} {low} to {high} of the variance {terms}."
         )
+    opening, about = "The check on the simulator is inconclusive", _percent(share.estimate)
     if check.pairs < LEAST_PAIRS:
         return (
-            f"The check on the simulator is inconclusive: it needs {LEAST_PAIRS} pairs of runs and "
-            f"has {check.pairs}, by which {subject} about {_percent(share.estimate)} of the variance."
+            f"{opening}: it needs {LEAST_PAIRS} pairs of runs and has {check.pairs}, by which "
+            f"{subject} about {about} of the variance."
         )
-    return (
-        f"The check on the simulator is inconclusive: {subject} about {_percent(share.estimate)} "
-        f"of the variance, and at most {high} {terms}."
-    )
+    return f"{opening}: {subject} about {about} of the variance, and at most {high} {terms}."
 
 
 def _small_print(standing: Standing, check: Check) -> list[str]:
@@ -143,14 +154,13 @@ def _small_print(standing: Standing, check: Check) -> list[str]:
         f"{'move it further' if check.largest_change else 'change it'}.",
     ]
     if readings.noise:
+        share = _percent(min(readings.noise / readings.variance, 1))
         sentences.append(
-            f"The simulator's own noise, about {_percent(min(readings.noise / readings.variance, 1))} "
-            "of the variance, is part of those moves but is not blamed on the inputs."
+            f"The simulator's own noise, about {share} of the variance, is part of those moves "
+            "but is not blamed on the inputs."
         )
-    if readings.success_rate < 1 or check.pairs < len(readings.checked_rows(len(readings.looks))):
-        sentences.append(
-            "All this concerns runs that succeed: a discarded input may cause failures."
-        )
+    if readings.success_rate("random", "probe", "check") < 1:
+        sentences.append("This concerns runs that succeed: a discarded input may cause failures.")
     return sentences
 
 
@@ -170,16 +180,19 @@ def _why_not_run(standing: Standing) -> str:
     if not readings.looks:
         return f"{opening}, so the selection rests on the runs that made it."
     step, check = readings.looks[-1]
-    differences = sorted({*step.held} ^ {*standing.kept})
-    return (
-        f"{opening} on this selection. The last check, which put the discarded inputs' share at "
-        f"about {_percent(check.share.estimate)}, was of one that differed in {listing(differences)}."
-    )
+    if {*step.held} < {*standing.kept} and check.pairs >= LEAST_PAIRS:
+        added = listing(name for name in standing.kept if name not in step.held)
+        return (
+            f"{opening} on this selection, which gained {added} after the last check. Before that, "
+            f"the discarded inputs caused at most {_percent(check.share.high, ROUND_CEILING)} of "
+            f"the variance ({CONFIDENCE:.0%} confidence)."
+        )
+    return f"{opening} on this selection, which changed after the last check."
 
 
 def _is_only_rough(standing: Standing, surrogate: Result) -> bool:
-    is_sure = standing.outcome in ("check passed", "nothing discarded")
-    return is_sure and surrogate.explained is not None and surrogate.explained < _FAIR_FIT
+    is_sure = standing.outcome in _SURE
+    return is_sure and surrogate.explained is not None and surrogate.explained < 1 - FAIR_FIT
 
 
 def _rough_indices(surrogate: Result) -> str:
