@@ -89,6 +89,20 @@ class Inputs:
             terms[None, : len(np.unique(self.values[j, ~np.isnan(self.values[j])])) - 1]
         )[0]
 
+    def dependence(self, j: int, others: Sequence[int]) -> tuple[np.ndarray, float] | None:
+        """Input j as the others predict it, and the share of it that they do; None if slight."""
+        predictors, own = [self.terms(k, 2) for k in others if k != j], self.terms(j, 1)
+        size, n_rows = sum(map(len, predictors)), own.shape[1]
+        if not 0 < size < n_rows / 2:
+            return None
+        basis = np.vstack(predictors).astype(float)
+        coefficients = np.linalg.solve(basis @ basis.T + 1e-3 * np.eye(size), basis @ own.T)
+        predicted = coefficients.T @ basis
+        shares = np.minimum(np.sum(predicted**2, axis=1) / np.sum(own**2, axis=1), 1)
+        by_chance = (size + 4 * np.sqrt(2 * size)) / n_rows
+        slight = shares.max() < by_chance + min(0.1, 10 / n_rows)
+        return None if slight else (predicted[shares.argmax()], float(shares.max()))
+
     def is_sparse(self, j: int) -> bool:
         """Whether so few rows differ from the rest that they may fit by coincidence."""
         squares = self.terms(j, 1).astype(float) ** 2

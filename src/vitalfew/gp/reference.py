@@ -39,18 +39,13 @@ def _exchangeable_rows(scan: Scan, j: int) -> tuple[np.ndarray, float]:
     Where the active inputs predict input j, values move only among rows with a like prediction,
     so that the copies keep the dependence.
     """
-    inputs, n_rows = scan.inputs, len(scan.fit.y)
-    predictors = [inputs.terms(k, 2) for k in scan.fit.kernel.active]
-    if predictors and sum(map(len, predictors)) < n_rows / 2:
-        basis, own = np.linalg.qr(np.vstack(predictors).T)[0], inputs.terms(j, 1)
-        predicted = own @ basis @ basis.T
-        shares = np.sum(predicted**2, axis=1) / np.sum(own**2, axis=1)
-        size = basis.shape[1]
-        if shares.max() > 0.1 + (size + 4 * np.sqrt(2 * size)) / n_rows:
-            # Moves stay within a third of the spread that the prediction leaves.
-            reach = max(8, n_rows * np.sqrt(max(1 - shares.max(), 0)) / 3)
-            return np.argsort(predicted[shares.argmax()], kind="stable"), reach
-    return np.arange(n_rows), 1e6 * n_rows
+    n_rows = len(scan.fit.y)
+    dependence = scan.inputs.dependence(j, scan.fit.kernel.active)
+    if dependence is None:
+        return np.arange(n_rows), 1e6 * n_rows
+    predicted, share = dependence
+    # Moves stay within a third of the spread that the prediction leaves.
+    return np.argsort(predicted, kind="stable"), max(8, n_rows * np.sqrt(1 - share) / 3)
 
 
 def _tail_surprise(copies: np.ndarray, statistic: float) -> float:

@@ -15,6 +15,7 @@ from vitalfew.gp.likelihood import ExactFit
 from vitalfew.gp.surrogate import Surrogate
 
 Fit = ExactFit | Surrogate
+_MOST_PARTNERS = 12  # the first inputs to enter, which are the strongest
 _BATCH_VALUES = 50_000  # inputs x rows at a time
 
 
@@ -23,20 +24,24 @@ class _Family:
     multipliers: np.ndarray  # (multipliers, rows)
     n_terms: int
     prior: float
+    simplicity: float  # the prior on the first k terms falls as this power of k
 
 
 class Scan:
     def __init__(self, inputs: Inputs, fit: Fit) -> None:
         self.inputs, self.fit = inputs, fit
         self.batch_size = max(4, _BATCH_VALUES // len(fit.y))
-        self._families = [_Family(np.ones((1, len(fit.y)), np.float32), N_TERMS, 0.55)]
+        self._families = [_Family(np.ones((1, len(fit.y)), np.float32), N_TERMS, 0.45, 1.5)]
         if fit.kernel.active:
-            fitted = fit.fitted
-            scalings = [fitted - fitted.mean(), fitted - fitted.min(), fitted.max() - fitted]
-            partners = [inputs.terms(j, 2)[:8] for j in fit.kernel.active]
+            # A factor's effect is nil where a product is near zero: at the fit's crowded end.
+            centred = fit.fitted - fit.fitted.mean()
+            rising = centred if np.sum(centred**3) >= 0 else -centred
+            product = np.maximum(rising - np.quantile(rising, 0.1), 0)
+            partners = [inputs.terms(j, 2)[:8] for j in fit.kernel.active[:_MOST_PARTNERS]]
             self._families += [
-                _Family(_unit_rows(np.array(scalings)), 4, 0.3),
-                _Family(_unit_rows(np.vstack(partners)), 2, 0.15),
+                _Family(_unit_rows(product[None]), 4, 0.35, 2.5),
+                _Family(_unit_rows(np.array([centred, rising.max() - rising])), 4, 0.1, 1.5),
+                _Family(_unit_rows(np.vstack(partners)), 2, 0.1, 1.5),
             ]
 
     def of_inputs(self, which: Sequence[int]) -> np.ndarray:
@@ -49,12 +54,13 @@ class Scan:
     def of_terms(self, terms: np.ndarray, ordered: bool) -> np.ndarray:
         """The statistics of a stack of terms, (inputs, terms, rows)."""
         parts = []
-        for family in self._families:
+        # A category of many levels has too few rows in each for its interactions to show.
+        for family in self._families if ordered or terms.shape[1] < 12 else self._families[:1]:
             used = terms[:, : family.n_terms] if ordered else terms
             factors = self._log_bayes_factors(used, family.multipliers)
             if not ordered:
                 factors = factors[..., -1:]
-            by_length = np.arange(1, factors.shape[2] + 1) ** -1.5
+            by_length = np.arange(1, factors.shape[2] + 1) ** -family.simplicity
             priors = family.prior * by_length / by_length.sum() / len(family.multipliers)
             parts.append((factors + np.log(priors)).reshape(len(terms), -1))
         weighted = np.hstack(parts)

@@ -10,13 +10,13 @@ import pandas as pd
 from vitalfew.dataset import Dataset, Sample
 from vitalfew.gp.confirm import Confirmation, Verdict
 from vitalfew.gp.kernel import Kernel
+from vitalfew.gp.odd_rows import replicate_groups, wild_rows
 from vitalfew.gp.options import GpOptions
 from vitalfew.gp.problem import Problem
 from vitalfew.gp.search import grow
 from vitalfew.gp.surrogate import Surrogate
 
 NEAR_MISS_CHANCE = 0.5
-_WILD = 6.0  # standard deviations
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,11 @@ class Selection:
     sample: Sample
     problem: Problem
     verdict: Verdict
-    wild_rows: np.ndarray  # positions in the sample of rows that were set aside
+    places: np.ndarray  # each sample row's row in the problem: replicates share one; -1 if wild
+
+    @property
+    def wild_rows(self) -> np.ndarray:
+        return np.flatnonzero(self.places < 0)
 
     @property
     def active_names(self) -> list[str]:
@@ -66,11 +70,8 @@ class Selection:
     @cached_property
     def left_out_residuals(self) -> np.ndarray:
         """For each row of the sample, its response less the prediction from the other rows."""
-        predicted = np.empty(len(self.sample.y))
-        kept = np.delete(np.arange(len(predicted)), self.wild_rows)
-        predicted[kept] = self.surrogate.left_out_predictions()
-        if len(self.wild_rows):
-            predicted[self.wild_rows] = self.predict(self.sample.X.iloc[self.wild_rows])[0]
+        predicted = self.surrogate.left_out_predictions()[self.places]
+        predicted[self.wild_rows] = self.predict(self.sample.X.iloc[self.wild_rows])[0]
         return self.sample.y - predicted
 
 
@@ -87,38 +88,25 @@ def select(
     begin the search and are tested like any other.
     """
     known, rng = list(known), np.random.default_rng(seed)
-    problem = Problem(sample.X, sample.y)
+    groups = replicate_groups(sample.X, sample.y)
+    problem = _problem(sample, groups)
     verdict = _decide(problem, options.false_alarm_rate, known, list(start), rng)
-    selection = Selection(sample, problem, verdict, np.empty(0, dtype=int))
-
-    wild_rows = _wild_rows(selection)
-    if len(wild_rows):
-        y = sample.y.copy()
-        y[wild_rows] = np.nan
-        tame = Dataset(sample.X, pd.DataFrame({"y": y})).sample("y")
-        if not tame.obstacle:
-            problem = Problem(tame.X, tame.y)
-            verdict = _decide(problem, options.false_alarm_rate, known, [], rng)
-            return Selection(sample, problem, verdict, wild_rows)
-    return selection
+    wild = wild_rows(problem, verdict.fit)
+    if len(wild):
+        groups = np.where(np.isin(groups, wild), -1, groups - np.searchsorted(wild, groups))
+        problem = _problem(sample, groups)
+        verdict = _decide(problem, options.false_alarm_rate, known, [], rng)
+    return Selection(sample, problem, verdict, groups)
 
 
-def _wild_rows(selection: Selection) -> np.ndarray:
-    """The few rows that lie far from all the others, and that the fit cannot explain either."""
-    y = selection.sample.y
-    if len(y) < 20 or len(np.unique(y)) < 10:
-        return np.empty(0, dtype=int)
-    distances = np.abs(y - np.median(y))
-    suspects = np.argsort(-distances, kind="stable")[: 1 + len(y) // 100]
-    suspects = suspects[distances[suspects] > _WILD * np.delete(y, suspects).std()]
-    if len(suspects):
-        fit = selection.problem.surrogate(selection.verdict.fit)
-        errors = np.abs(fit.pull) / np.sqrt(fit.precisions)
-        typical = np.sqrt(np.mean(np.delete(errors, suspects) ** 2))
-        suspects = suspects[errors[suspects] > _WILD * typical]
-        missed_by = np.abs(y - fit.left_out_predictions())[suspects]
-        suspects = suspects[missed_by > 0.6 * distances[suspects]]
-    return np.sort(suspects)
+def _problem(sample: Sample, places: np.ndarray) -> Problem:
+    if np.array_equal(places, np.arange(len(places))):
+        return Problem(sample.X, sample.y)
+    means = pd.Series(sample.y).groupby(places).transform("mean")
+    y = means.mask(pd.Series(places).duplicated() | (places < 0))
+    # An input that varied only in the wild rows is now constant, and drops out.
+    rest = Dataset(sample.X.reset_index(drop=True), y.to_frame("y")).sample("y")
+    return Problem(rest.X, rest.y)
 
 
 def _decide(
@@ -130,5 +118,10 @@ def _decide(
     fit = problem.fit(Kernel.empty())
     if first:
         fit = problem.adding(fit, first)
-    fit = grow(problem, fit, forced, price=float(np.log(len(names) / rate)) - 1)
-    return Confirmation(problem, forced, rate, rng).run(fit)
+    confirmation = Confirmation(problem, forced, rate, rng)
+    price = float(np.log(max(len(names), 1) / rate)) - 1
+    if len(fit.y) < len(problem.y):
+        # In a long table the tests see every row and the likelihood does not, so they go first.
+        fit = confirmation.admit_independent(fit)
+        return confirmation.run(grow(problem, fit, set(fit.kernel.active), price))
+    return confirmation.run(grow(problem, fit, forced, price))

@@ -1,6 +1,6 @@
 """The Gaussian process in low-rank form: it takes every row, at a cost linear in their number."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 
 import numpy as np
@@ -12,7 +12,7 @@ from vitalfew.gp.kernel import Design, closeness
 from vitalfew.gp.likelihood import ExactFit
 
 _MOST_LANDMARKS = 500
-_CHUNK = 4096  # rows
+_CHUNK, _STORED_UP_TO = 4096, 60_000  # rows
 
 
 class Surrogate:
@@ -37,22 +37,29 @@ class Surrogate:
         self._sds = np.sqrt(variances[self._kept])
         self._landmarks, self._nystrom = _landmarks(tuned, 0.1 * kernel.noise / n_rows)
 
-        values = inputs.values[list(kernel.active)]
-        self._basis = np.vstack([self._features(chunk) for chunk in _chunks(values)])
-        self._gram = self._basis.T @ self._basis
-        ridge = kernel.noise + self._beyond_rank(self._basis).mean()
-        ridge = max(ridge, 1e-13 * self._gram.diagonal().max())
-        self._root = cholesky(self._gram + ridge * np.eye(len(self._gram)), lower=True)
-        self._coefficients = cho_solve((self._root, True), self.y @ self._basis)
-        self.fitted = self._basis @ self._coefficients
-        misfit = np.sum((self.y - self.fitted) ** 2) + ridge * np.sum(self._coefficients**2)
-        self._noise, self._ridge = misfit / (n_rows - 1), ridge
+        self._stored: list[np.ndarray] = []
+        if n_rows <= _STORED_UP_TO:
+            self._stored = list(self._bases())
+
+        size = len(self._landmarks) + len(self._sds) + 1
+        self._gram, moments, ridge = np.zeros((size, size)), np.zeros(size), kernel.noise
+        for basis, part in zip(self._bases(), _chunks(self.y), strict=True):
+            self._gram += basis.T @ basis
+            moments += part @ basis
+            ridge += self._beyond_rank(basis).sum() / n_rows
+        self._ridge = max(ridge, 1e-13 * self._gram.diagonal().max())
+        self._root = cholesky(self._gram + self._ridge * np.eye(size), lower=True)
+        self._coefficients = cho_solve((self._root, True), moments)
+        self.fitted = np.concatenate([basis @ self._coefficients for basis in self._bases()])
+        misfit = np.sum((self.y - self.fitted) ** 2) + self._ridge * np.sum(self._coefficients**2)
+        self._noise = misfit / (n_rows - 1)
         self.pull = (self.y - self.fitted) / self._noise
 
     @cached_property
     def precisions(self) -> np.ndarray:
-        leverages = [self._leverages(chunk.T) for chunk in _chunks(self._basis.T)]
-        return np.maximum(1 - np.concatenate(leverages), 1e-12) / self._noise
+        """As `ExactFit.precisions`."""
+        leverages = np.concatenate([self._leverages(basis) for basis in self._bases()])
+        return np.maximum(1 - leverages, 1e-12) / self._noise
 
     @cached_property
     def _absorbed(self) -> np.ndarray:
@@ -60,10 +67,13 @@ class Surrogate:
         sizes, directions = np.linalg.eigh(self._gram)
         kept = sizes > 0.1 * self._ridge
         scaled = directions[:, kept] / np.sqrt(sizes[kept] + self._ridge)
-        return (self._basis @ scaled).astype(np.float32)
+        # Where Q Q' is nearly I, single precision would lose their difference.
+        precision = np.float32 if kept.sum() < 0.8 * len(self.y) else np.float64
+        return np.vstack([(basis @ scaled).astype(precision) for basis in self._bases()])
 
     def information(self, terms: np.ndarray) -> np.ndarray:
         """As `ExactFit.information`."""
+        terms = terms.astype(self._absorbed.dtype, copy=False)
         taken = (terms.reshape(-1, len(self.y)) @ self._absorbed).reshape(*terms.shape[:-1], -1)
         return (terms @ terms.swapaxes(-1, -2) - taken @ taken.swapaxes(-1, -2)) / self._noise
 
@@ -94,6 +104,11 @@ class Surrogate:
         spread = np.sqrt(self._noise) * solve_triangular(self._root, normal, lower=True, trans="T")
         coefficients = self._coefficients[:, None] + np.hstack([spread, -spread])
         return lambda values: self._in_units(self._features(values) @ coefficients)
+
+    def _bases(self) -> Iterable[np.ndarray]:
+        """The features of the table's rows, a chunk at a time."""
+        values = self.inputs.values[list(self.kernel.active)]
+        return self._stored or map(self._features, _chunks(values))
 
     def _features(self, values: np.ndarray) -> np.ndarray:
         encodings = map(self.inputs.encoding, self.kernel.active)
@@ -141,4 +156,6 @@ def _landmarks(tuned: ExactFit, tolerance: float) -> tuple[np.ndarray, np.ndarra
 
 
 def _chunks(values: np.ndarray) -> list[np.ndarray]:
-    return [values[:, start : start + _CHUNK] for start in range(0, values.shape[1], _CHUNK)]
+    return [
+        values[..., start : start + _CHUNK] for start in range(0, values.shape[-1] or 1, _CHUNK)
+    ]

@@ -85,13 +85,19 @@ class Wording:
             found.append(
                 f"Selected inputs depend on each other (most of all {' and '.join(self.dependent)})"
                 ", so Sobol indices would mislead. They are ranked by the loss on leaving each "
-                "out, given as 'total'; 'first_order' is what each predicts alone."
+                "out, given as 'total'; 'first_order' is what each predicts alone. In such "
+                "a table an input can be selected as the proxy for others that move with it."
             )
         if len(self.selection.wild_rows):
             values = listing(f"{value:g}" for value in sample.y[self.selection.wild_rows])
             found.append(
                 f"Wild values of {sample.response} were set aside: {values}. The selection, the "
                 f"indices and R2 describe the other {self._rows}. Check them for mistakes."
+            )
+        n_distinct = len(self.selection.problem.y)
+        if n_distinct + len(self.selection.wild_rows) < len(sample.y):
+            found.append(
+                f"Replicates were averaged, which leaves {n_distinct} distinct {self._rows}."
             )
         if len(sample.y) < FEW_ROWS:
             found.append(f"With {len(sample.y)} {self._rows}, only very strong effects can show.")
