@@ -1,3 +1,4 @@
+import shutil
 from pathlib import Path
 
 from vitalfew.report.source import Source
@@ -6,10 +7,15 @@ from vitalfew.result import load_results
 from vitalfew.study.plan import Campaign
 
 
-def main(results: list[Path], campaign: Campaign | None, source: Source, page: Path) -> None:
+def main(
+    results: list[Path], campaign: Campaign | None, source: Source, page: Path, gallery: Path
+) -> None:
     found = [result for file in results for result in load_results(file)]
     if campaign:
         from vitalfew.runs.export import export_runs
 
         export_runs(campaign, found, source)
     write_report(page.parent, source, found)
+    shutil.copytree(
+        page.parent / "figures", gallery, ignore=shutil.ignore_patterns("*.pdf", "*.csv")
+    )

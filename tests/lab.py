@@ -1,5 +1,6 @@
 """A study in a folder, driven through the real command as a user would."""
 
+import contextlib
 import os
 import shutil
 import signal
@@ -31,6 +32,12 @@ call = len((here / "calls.txt").read_text().splitlines())
 out = {{"y": 5 * x["a"] - 3 * x["b"] + (x["a"] * 1e4 % 1) / 100}}
 {body}
 Path(sys.argv[2]).write_text(json.dumps(out))
+"""
+
+# Runs from the fourth on wait while the file `hold` exists.
+HOLD = """
+    while call >= 4 and (here / "hold").exists():
+        time.sleep(0.05)
 """
 
 
@@ -74,7 +81,8 @@ def wait_until(condition):
 
 def kill_everything(process):
     """kill -9 for a command from `Lab.start` and all that it started."""
-    os.killpg(process.pid, signal.SIGKILL)
+    with contextlib.suppress(ProcessLookupError):
+        os.killpg(process.pid, signal.SIGKILL)
     process.wait()
 
 
@@ -145,7 +153,7 @@ class Lab:
 
     @property
     def runs(self):
-        return pd.read_csv(self.out / "runs.csv", float_precision="round_trip")
+        return pd.read_csv(self.out / "runs.csv")
 
     def table(self, name):
         return (self.out / name).read_text()

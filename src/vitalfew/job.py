@@ -25,7 +25,7 @@ def load_library() -> None:
 
 
 def run_script(script: str, flags: list[str]) -> None:
-    """Each parameter of `main` is a flag: a path as it is, anything else as JSON or @FILE."""
+    """Each parameter of `main` is a flag: text or a path as it is, all else as JSON or @FILE."""
     from vitalfew.errors import UserError
     from vitalfew.files import read_json, rebuild
 
@@ -43,6 +43,8 @@ def run_script(script: str, flags: list[str]) -> None:
             parser.add_argument(f"--{name}", nargs="*", type=Path)
         elif kind in (Path, Path | None):
             parser.add_argument(f"--{name}", nargs="?", type=Path)
+        elif kind is str:
+            parser.add_argument(f"--{name}")
         elif name != "return":
             parser.add_argument(f"--{name}", type=partial(from_json, kind))
     try:

@@ -1,5 +1,6 @@
 """What every method returns for one response, and all that the report knows of a method."""
 
+import sys
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Literal
@@ -23,6 +24,8 @@ SELECTION_COLUMNS = [
     "evidence",
     "note",
 ]
+
+_LIBRARIES = ["numpy", "scipy", "pandas", "cupy"]
 
 FigureKind = Literal["intervals", "curves", "agreement", "boxes", "cp", "steps"]
 
@@ -110,7 +113,12 @@ def nothing_selected(method: str, response: str, inputs: list[str], reason: str)
 
 
 def save_results(path: Path, results: list[Result]) -> None:
-    write_json(path, [_with_tables(asdict(result), _columns_of) for result in results])
+    """With the versions of this job's environment, which the report's job cannot see."""
+    loaded = {name: sys.modules[name].__version__ for name in _LIBRARIES if name in sys.modules}
+    saved = [_with_tables(asdict(result), _columns_of) for result in results]
+    for fields in saved:
+        fields["details"]["versions"] = loaded | fields["details"].get("versions", {})
+    write_json(path, saved)
 
 
 def load_results(path: Path) -> list[Result]:

@@ -71,6 +71,6 @@ def test_no_finite_number_is_a_failure_and_never_zero(returned):
 
 
 def test_one_missing_response_leaves_the_others():
-    outcome = outcome_of({"a": 2, "y": 0, "z": float("nan")}, {"a": 2})
-    assert outcome.is_ok
+    outcome = outcome_of({"a": 2, "y": 0, "z": float("nan"), "note": "done"}, {"a": 2})
+    assert [outcome.judged_by(wanted).is_ok for wanted in (["y"], ["z"], [])] == [True, False, False]
     assert outcome.responses == {"y": 0, "z": None}

@@ -12,12 +12,12 @@ rule check_bart:
     retries: 0
     localrule: True
     conda:
-        bart_environment("bart")
+        bart_environment("bart", STUDY)
     resources:
         mem_mb=1000,
         runtime=5,
     params:
-        package=as_json(OPTIONS.bart_package),
+        package=OPTIONS.bart_package,
     shell:
         script("check_r", "params.package", "output.versions")
 
@@ -30,7 +30,7 @@ use rule check_bart as check_tgp with:
     conda:
         environment("sens")
     params:
-        package=as_json("tgp"),
+        package="tgp",
 
 
 rule encode:
@@ -61,7 +61,7 @@ rule bart_run:
     log:
         LOGS / "bart_run" / "{number}.log",
     conda:
-        bart_environment("bart")
+        bart_environment("bart", STUDY)
     resources:
         mem_mb=memory(8),
         runtime=growing(30),
@@ -100,11 +100,11 @@ rule alm_round:
         batch=batch_file("alm-{number}"),
     log:
         LOGS / "alm_round" / "{number}.log",
-    # The rounds are the longest chain of jobs, so they go before any that can wait.
+    # With `simulate`, the longest chain of jobs: it goes before any that can wait.
     priority: 1
     localrule: True
     conda:
-        bart_environment("alm")
+        bart_environment("alm", STUDY)
     resources:
         mem_mb=growing(2000),
         runtime=growing(30),
@@ -231,7 +231,7 @@ rule chang_lee_selection:
         runtime=growing(10),
     params:
         options=as_json(OPTIONS),
-        effort=as_json(STUDY.effort),
+        effort=STUDY.effort,
     shell:
         script(
             "chang_lee_selection",

@@ -3,6 +3,11 @@
 from functools import cache
 
 from vitalfew.files import read_json
+from vitalfew.seeds import digest
+
+# Snakemake does not lengthen a chain of checkpoints whose last output exists. So each budget, and
+# each set of options, has its own files. Rounds that the store already holds are only looked up.
+GP_CHAIN = "gp-" + digest(to_json([STUDY.gp, CAMPAIGN and CAMPAIGN.split]))[:8]
 
 
 def preconditions():
@@ -13,6 +18,11 @@ def preconditions():
 
 def batch_file(batch):
     return WORK / "batches" / f"{batch}.json"
+
+
+def proposal_of_batch(wildcards):
+    """A gp batch's runs are asked for only once its checkpoint has stored it."""
+    return [] if wildcards.batch.startswith("gp") else ancient(batch_file(wildcards.batch))
 
 
 def simulated(batch, size):
@@ -35,9 +45,8 @@ def design_runs():
 
 def runs_before_alm_round(wildcards):
     previous = f"alm-{int(wildcards.number) - 1}"
-    if previous not in FIXED_BATCHES:
-        return design_runs()
-    return simulated(previous, FIXED_BATCHES[previous])
+    size = CAMPAIGN.split.fixed_batches.get(previous)
+    return simulated(previous, size) if size else design_runs()
 
 
 def gp_round_runs(number):
@@ -57,12 +66,11 @@ def all_gp_runs(wildcards):
     while latest := gp_round_runs(number):
         marks += latest
         number += 1
-    # The last decision too: with a larger budget, it may go on.
-    return [*marks, batch_file(f"gp-{number}")]
+    return marks
 
 
 def runs_to_gather(wildcards):
-    if wildcards.runs == "gp":
+    if wildcards.runs == GP_CHAIN:
         return all_gp_runs(wildcards)
     rounds = CAMPAIGN.split.batches_of(wildcards.runs)
     return [mark for batch, size in rounds.items() for mark in simulated(batch, size)]
@@ -70,12 +78,13 @@ def runs_to_gather(wildcards):
 
 def data_of(method):
     """The rows that a method ends with."""
-    own = {"gp": "gp", "chang-lee": "alm" if ALM_ROUNDS else "design"}
+    own = {"gp": GP_CHAIN, "chang-lee": "alm" if ALM_ROUNDS else "design"}
     return WORK / "data" / f"{own.get(method, 'design') if CAMPAIGN else 'design'}.npz"
 
 
 def result_of(method):
-    return WORK / "results" / f"{method}.json"
+    folder = GP_CHAIN if CAMPAIGN and method == "gp" else "results"
+    return WORK / folder / f"{method}.json"
 
 
 def one_to(count):

@@ -24,7 +24,7 @@ else:
         input:
             runs_before_gp_round,
         output:
-            batch=batch_file("gp-{number}"),
+            batch=WORK / GP_CHAIN / "{number}.json",
         log:
             LOGS / "gp_round" / "{number}.log",
         localrule: True

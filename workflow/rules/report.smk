@@ -1,18 +1,21 @@
+from vitalfew.study.folder import RUN_OUTPUTS
+
+
 rule report:
     input:
         results=[result_of(method) for method in STUDY.methods],
     output:
         [OUT / name for name in ("summary.json", "answer.txt")],
         [OUT / name for name in RUN_OUTPUTS if CAMPAIGN],
-        directory(OUT / "tables"),
         report(OUT / "selection.csv", caption="../report/selection.rst", category="Answer"),
-        report(
-            directory(OUT / "figures"),
+        # Copies: Snakemake empties a folder that is an output, and users add files to figures/.
+        gallery=report(
+            directory(OUT / "work" / "gallery"),
             patterns=["{figure}.png"],
             caption="../report/figure.rst",
             category="Figures",
         ),
-        page=report(OUT / "report.html", caption="../report/page.rst", category="Answer"),
+        page=report(FINAL_PAGE, caption="../report/page.rst", category="Answer"),
     log:
         LOGS / "report.log",
     localrule: True
@@ -25,4 +28,11 @@ rule report:
         campaign=CAMPAIGN_FILE,
         source=as_json(report_source()),
     shell:
-        script("report", "input.results", "params.campaign", "params.source", "output.page")
+        script(
+            "report",
+            "input.results",
+            "params.campaign",
+            "params.source",
+            "output.page",
+            "output.gallery",
+        )

@@ -16,7 +16,7 @@ rule first_design:
         runtime=growing(10),
     params:
         campaign=CAMPAIGN_FILE,
-        kind=as_json(STUDY.design.kind),
+        kind=STUDY.design.kind,
     shell:
         script("first_design", "params.campaign", "params.kind", "wildcards.number", "output.batch")
 
@@ -25,7 +25,7 @@ if STUDY.simulator.manual:
 
     rule request_runs:
         input:
-            batch=ancient(batch_file("{batch}")),
+            proposal_of_batch,
         output:
             touch(WORK / "simulated" / "{batch}" / "by-hand.done"),
         log:
@@ -40,17 +40,18 @@ if STUDY.simulator.manual:
         params:
             campaign=CAMPAIGN_FILE,
         shell:
-            script("request_runs", "params.campaign", "input.batch")
+            script("request_runs", "params.campaign", "wildcards.batch")
 
 else:
 
     rule simulate:
         input:
-            batch=ancient(batch_file("{batch}")),
+            proposal_of_batch,
         output:
             touch(WORK / "simulated" / "{batch}" / "{first}-{last}.done"),
         log:
             LOGS / "simulate" / "{batch}" / "{first}-{last}.log",
+        priority: 1
         localrule: bool(STUDY.simulator.builtin)
         conda:
             simulator_environment()
@@ -66,7 +67,7 @@ else:
             script(
                 "simulate",
                 "params.campaign",
-                "input.batch",
+                "wildcards.batch",
                 "wildcards.first",
                 "wildcards.last",
                 # The user's environment is for the model: it need not hold a Python.
@@ -89,7 +90,7 @@ rule gather_runs:
         runtime=growing(10),
     params:
         campaign=CAMPAIGN_FILE,
-        method=lambda wildcards: to_json(wildcards.runs),
+        method=lambda wildcards: wildcards.runs.partition("-")[0],
         rounds=lambda wildcards: to_json(ALM_ROUNDS if wildcards.runs == "alm" else None),
     shell:
         script("gather_runs", "params.campaign", "params.method", "params.rounds", "output.data")

@@ -65,18 +65,25 @@ def sens(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Posterior draws (draws, inputs) of the main and total effects over the unit cube."""
     require("tgp")
-    steps = options.sens_burn + options.sens_draws * options.sens_thin
     with _seeded_scratch_folder(seed):
         fit = _session().r("tgp::sens")(
             to_r(X),
             to_r(y),
             **{"nn.lhs": options.nn_lhs},
             rect=to_r(np.tile([0, 1], (X.shape[1], 1))),
-            BTE=to_r(np.array([options.sens_burn, steps, options.sens_thin])),
+            BTE=_tgp_chain(options),
             verb=0,
         )
     indices = fit.rx2("sens")
     return from_r(indices.rx2("S")), from_r(indices.rx2("T"))
+
+
+def tgp_fit(X: np.ndarray, y: np.ndarray, options: ChangLeeOptions, seed: int) -> np.ndarray:
+    """The treed Gaussian process's posterior mean at each row."""
+    require("tgp")
+    with _seeded_scratch_folder(seed):
+        fit = _session().r("tgp::btgp")(to_r(X), to_r(y), BTE=_tgp_chain(options), verb=0)
+    return from_r(fit.rx2("Zp.mean"))
 
 
 def to_r(array: np.ndarray) -> Any:
@@ -90,6 +97,11 @@ def to_r(array: np.ndarray) -> Any:
 def from_r(values: Any) -> np.ndarray:
     shape = _session().r["dim"](values) or [len(values)]
     return np.array(values.memoryview(), dtype=float).reshape(tuple(shape), order="F")
+
+
+def _tgp_chain(options: ChangLeeOptions) -> Any:
+    steps = options.sens_burn + options.sens_draws * options.sens_thin
+    return to_r(np.array([options.sens_burn, steps, options.sens_thin]))
 
 
 @contextlib.contextmanager

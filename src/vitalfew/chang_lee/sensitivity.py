@@ -21,16 +21,24 @@ def inert_main_effect(problem: Problem, column: int, options: ChangLeeOptions, s
     return float(main[:, column].mean())
 
 
+def rows_for_tgp(
+    X: np.ndarray, y: np.ndarray, options: ChangLeeOptions
+) -> tuple[np.ndarray, np.ndarray]:
+    n, n_inputs = X.shape
+    if not options.sens_rows or n <= options.sens_rows:
+        return X, y
+    # Not the job's seed: replicates must see the same rows.
+    rng = np.random.default_rng(n)
+    rows = np.sort(rng.choice(n, max(options.sens_rows, n_inputs + 2), replace=False))
+    return X[rows], y[rows]
+
+
 def _sens(
     X: np.ndarray, y: np.ndarray, options: ChangLeeOptions, seed: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    n, n_inputs = X.shape
-    # Not the job's seed: replicates must see the same rows.
-    rng = np.random.default_rng(n)
-    if options.sens_rows and n > options.sens_rows:
-        rows = np.sort(rng.choice(n, max(options.sens_rows, n_inputs + 2), replace=False))
-        X, y = X[rows], y[rows]
+    n_inputs = X.shape[1]
+    X, y = rows_for_tgp(X, y, options)
     if n_inputs == 1:  # tgp refuses a single input
-        X = np.column_stack([X, rng.random(len(X))])
+        X = np.column_stack([X, np.random.default_rng(seed).random(len(X))])
     main, total = r.sens(X, y, options, seed)
     return main[:, :n_inputs], total[:, :n_inputs]

@@ -53,14 +53,18 @@ def build_parser() -> ArgumentParser:
     run.add_argument("study", type=Path, metavar="STUDY.yaml")
     _add_study_flags(run)
 
+    paper = command("paper", "Rebuild the sources' figures and tables. It needs R, or --sdm conda.")
+    _add_study_flags(paper, any_method=False)
+
     status = command("status", "Show the runs done, failed and left.", runs_workflow=False)
     status.add_argument("place", nargs="?", type=Path, metavar="DIR", help="or a study file")
     status.add_argument("--out", type=Path, metavar="DIR")
     return parser
 
 
-def _add_study_flags(parser: ArgumentParser) -> None:
-    parser.add_argument("--method", dest="methods", choices=get_args(Method), **_SEVERAL)
+def _add_study_flags(parser: ArgumentParser, *, any_method: bool = True) -> None:
+    if any_method:
+        parser.add_argument("--method", dest="methods", choices=get_args(Method), **_SEVERAL)
     parser.add_argument("--seed", type=int, metavar="N")
     parser.add_argument("--effort", choices=["full", "quick"], help="for chang-lee")
     parser.add_argument("--bart-package", choices=["BayesTree", "dbarts"], help="for chang-lee")

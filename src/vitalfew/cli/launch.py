@@ -18,6 +18,7 @@ from vitalfew.files import write_text
 from vitalfew.seeds import digest
 from vitalfew.study.folder import answer_text
 from vitalfew.study.load import parse_study
+from vitalfew.study.model import Study
 
 # With these, Snakemake's own output is what the user asked for.
 _INFORMING_FLAGS = {"--report", "--lint", "--unlock", "--printshellcmds", "-p", "--dryrun"}
@@ -26,8 +27,11 @@ _LINES_OF_A_CRASH = 25
 
 def launch(study: dict[str, Any], arguments: Namespace, for_snakemake: list[str]) -> int:
     """The exit status."""
-    checked = parse_study(study, Path())
-    out = (arguments.out or checked.out).resolve()
+    is_paper = arguments.command == "paper"
+    default_out = Study.out if is_paper else parse_study(study, Path()).out
+    out = (arguments.out or default_out).resolve()
+    if is_paper and not any(word.startswith("paper") for word in for_snakemake):
+        for_snakemake = ["paper", *for_snakemake]
     # Snakemake works inside the output folder, so no character in its path can be misread.
     text = json.dumps(study | {"out": "."}, default=str)
     config = out / "work" / f"study-{digest(text)[:12]}.json"
@@ -51,8 +55,10 @@ def launch(study: dict[str, Any], arguments: Namespace, for_snakemake: list[str]
         sys.exit(status)
     if status:
         return _explain_failure(observer, log if is_quiet else None)
-    if observer.had_nothing_to_do and is_quiet and (out / "answer.txt").exists():
-        print("Nothing has changed since the last run.", answer_text(out), sep="\n")
+    if observer.had_nothing_to_do and is_quiet:
+        print("Nothing has changed since the last run.")
+        if not is_paper and (out / "answer.txt").exists():
+            print(answer_text(out))
     return 0
 
 
@@ -83,7 +89,9 @@ def _snakemake(flags: list[str], observer: Observer) -> int | str | None:
 
     gc.freeze()
     gc.enable()
-    logger.addFilter(observer)
+    if "--dry-run" not in flags:
+        logger.addFilter(observer)
+    sys.argv[1:] = flags  # where the workflow looks for the target `paper`
     try:
         main(flags)
     except SystemExit as end:
@@ -94,15 +102,22 @@ def _snakemake(flags: list[str], observer: Observer) -> int | str | None:
 
 
 def _explain_failure(observer: Observer, log: Path | None) -> int:
-    for job_log in filter(Path.exists, observer.failed_logs):
-        text = "\n" + job_log.read_text(errors="replace").rstrip()
+    # A job that failed and then succeeded on a retry has overwritten its log.
+    texts = {
+        path: "\n" + path.read_text(errors="replace").rstrip()
+        for path in filter(Path.exists, observer.failed_logs)
+    }
+    for text in texts.values():
         if (start := text.find(f"\n{WaitingForUser.label}: ")) >= 0:
             print(text[start:])
             return 0
-        if (start := text.find(f"\n{UserError.label}: ")) < 0:
-            ending = "\n".join(text.splitlines()[-_LINES_OF_A_CRASH:])
-            sys.exit(f"{UserError.label}: a job ended without a result. End of {job_log}:{ending}")
-        sys.exit(text[start + 1 :])
+        if (start := text.find(f"\n{UserError.label}: ")) >= 0:
+            sys.exit(text[start + 1 :])
+    if texts:
+        path, text = texts.popitem()
+        ending = "\n".join(text.strip().splitlines()[-_LINES_OF_A_CRASH:])
+        cause = ending or "(empty: it was killed, perhaps for lack of memory or time)"
+        sys.exit(f"{UserError.label}: a job ended without a result. End of {path}:\n{cause}")
     if log:
         cause = observer.errors[0] if observer.errors else log.read_text().splitlines()[-1]
         sys.exit(f"{UserError.label}: {cause.strip()}\nSnakemake's log: {log}")

@@ -41,6 +41,8 @@ def _study_of(arguments: Namespace) -> dict[str, Any]:
 
     if arguments.command == "screen":
         folder, study = Path(), {"table": _table_of(arguments)}
+    elif arguments.command == "paper":
+        folder, study = Path(), {}
     else:
         file = arguments.study if arguments.command == "run" else DEMO_STUDY
         folder, study = file.parent, read_study_file(file)
@@ -63,7 +65,7 @@ def _table_of(arguments: Namespace) -> dict[str, Any]:
 
 
 def _given(arguments: Namespace, names: list[str]) -> dict[str, Any]:
-    return {name: value for name in names if (value := getattr(arguments, name)) is not None}
+    return {name: value for name in names if (value := vars(arguments).get(name)) is not None}
 
 
 def _output_folder_of(place: Path | None) -> Path:

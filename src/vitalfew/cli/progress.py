@@ -22,7 +22,7 @@ class Observer(logging.Filter):
         self._out = out
         self._campaign: Campaign | None = None
         self._stage, self._jobs = "starting", ""
-        self.has_run_jobs = self.had_nothing_to_do = False
+        self.had_nothing_to_do = False
         self.failed_logs: list[Path] = []
         self.errors: list[str] = []
 
@@ -30,8 +30,8 @@ class Observer(logging.Filter):
         facts, message = vars(record), str(record.msg)
         match str(facts.get("event")):
             case "job_info":
-                if not self.has_run_jobs:
-                    self._campaign, self.has_run_jobs = Plan.load(self._out).campaign, True
+                if not self._campaign and facts["rule_name"] == "simulate":
+                    self._campaign = Plan.load(self._out).campaign
                 self._stage = facts["rule_name"].replace("_", " ")
             case "progress":
                 self._jobs = f"{facts['done']} of {facts['total']} jobs done"

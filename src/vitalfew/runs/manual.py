@@ -66,8 +66,8 @@ def _read_sheet(
     answers = {}
     for line in text.index[written.all(axis="columns") | _says_failed(written, numbers)]:
         values = numbers.loc[line, responses].items()
-        outcome = Outcome({name: float(v) if np.isfinite(v) else None for name, v in values})
-        answers[int(rows[line])] = outcome if outcome.is_ok else Outcome(error="marked as failed")
+        found = {str(name): float(value) if np.isfinite(value) else None for name, value in values}
+        answers[int(rows[line])] = Outcome(found).judged_by(responses)
     return answers
 
 

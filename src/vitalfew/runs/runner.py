@@ -22,12 +22,12 @@ class Runner:
 
     def make(self, first: int, last: int) -> None:
         runs = self._store.planned_runs(self._batch, first, last)
-        self._check_unchanged()
         blocks = [runs] if self._options.takes_many_runs else [{r: run} for r, run in runs.items()]
         for block in blocks:
             self._give_up_if_all_fail()
             with self._store.lock(self._batch, min(block), len(block)):
                 while due := self._next_attempts(block):
+                    self._check_unchanged()
                     self._attempt(block, due)
         self._give_up_if_all_fail()
 
@@ -52,7 +52,7 @@ class Runner:
         names = [spec.name for spec in self._campaign.inputs]
         runs = [Run({name: block[r].inputs[name] for name in names}, block[r].seed) for r in due]
         start = time.monotonic()
-        outcomes = self._simulator(runs, folder)
+        outcomes = [o.judged_by(self._options.responses) for o in self._simulator(runs, folder)]
         seconds = (time.monotonic() - start) / len(due)
         kept = folder.name if folder.exists() else ""
         for (row, number), run, outcome in zip(due.items(), runs, outcomes, strict=True):

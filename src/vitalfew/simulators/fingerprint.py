@@ -7,6 +7,7 @@ import shlex
 import shutil
 import sys
 from dataclasses import dataclass
+from functools import cache
 from importlib.machinery import PathFinder
 from itertools import pairwise
 from pathlib import Path
@@ -57,8 +58,14 @@ def watched_files(options: SimulatorOptions, study_folder: Path) -> list[str]:
 
 
 def hash_file(path: Path) -> str | None:
-    if not path.is_file() or path.stat().st_size == 0:
+    if not path.is_file() or (status := path.stat()).st_size == 0:
         return None
+    return _hash(path, status.st_size, status.st_ctime_ns)
+
+
+@cache
+def _hash(path: Path, *_state: int) -> str:
+    """A job asks before each run, and a model's files can be large."""
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 

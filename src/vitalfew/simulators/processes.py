@@ -19,6 +19,8 @@ _LOG_TAIL_BYTES = 2000
 
 def kill_tree(process: subprocess.Popen) -> None:
     """The simulator shares the job's process group, so that whatever ends the job ends it too."""
+    if process.poll() is not None:
+        return
     with contextlib.suppress(psutil.NoSuchProcess):
         parent = psutil.Process(process.pid)
         for member in [parent, *parent.children(recursive=True)]:

@@ -1,48 +1,17 @@
-# How a job is called: its command, parameters, environment and resources.
+# The parameters and resources that follow from the study.
 
-import shlex
+from importlib.metadata import version
 
-from vitalfew.bundle import PACKAGE, ROOT
-from vitalfew.files import to_json
 from vitalfew.seeds import derive_seed
-
-
-def script(name, *arguments, python=None):
-    """The command that calls a script's `main`. `input.data` becomes its parameter `data`."""
-    python = python or ("python" if USES_CONDA else sys.executable)
-    words = [python, "-P", PACKAGE / "job.py", ROOT / "scripts" / f"{name}.py"]
-    start = shlex.join(map(str, words)).replace("{", "{{").replace("}", "}}")
-    flags = [f"--{argument.partition('.')[2]} {{{argument}:q}}" for argument in arguments]
-    return " ".join([start, *flags, "> {log:q} 2>&1"])
-
-
-def as_json(value):
-    # A function, or Snakemake would read the braces as wildcards.
-    text = to_json(value)
-    return lambda wildcards: text
 
 
 def job_seed(name):
     return lambda wildcards: derive_seed(STUDY.seed, name, *wildcards)
 
 
-def growing(amount):
-    """A resource that doubles on each retry."""
-    return lambda wildcards, attempt: amount * 2 ** (attempt - 1)
-
-
 def memory(copies, base_mb=1000):
     """For a job that holds so many copies of the data."""
     return growing(round(base_mb + copies * PLAN.n_rows * PLAN.n_inputs * 8e-6))
-
-
-def environment(name):
-    return str(ROOT / "envs" / f"{name}.yaml")
-
-
-def bart_environment(stage):
-    is_dbarts = STUDY.chang_lee.bart_package == "dbarts"
-    return environment(f"{stage}-dbarts" if is_dbarts else stage)
 
 
 def simulator_resources():
@@ -79,6 +48,7 @@ def report_source():
         "description": PLAN.lines,
         "warnings": PLAN.notices,
         "seed": STUDY.seed,
+        "details": {"versions": {"snakemake": version("snakemake")}},
         "settings": {name: value for name, value in vars(STUDY).items() if name not in unused},
     }
 

@@ -1,0 +1,23 @@
+from pathlib import Path
+
+from vitalfew.dataset import Dataset
+from vitalfew.files import read_json
+from vitalfew.paper.compare import CrimeErrors
+from vitalfew.paper.page import Part, write_comparison
+
+
+def main(
+    parts: dict[str, Part],
+    crime: list[Path],
+    tgp_rows: int | None,
+    settings: str,
+    skipped: dict[str, str],
+    page: Path,
+) -> None:
+    measured = None
+    if crime:
+        data, fives, *shares = crime
+        variance = Dataset.load(data).responses.to_numpy().var()
+        errors = {share.stem: read_json(share) * variance for share in shares}
+        measured = CrimeErrors(read_json(fives), errors, tgp_rows)
+    write_comparison(page, parts, measured, settings, skipped)

@@ -1,0 +1,116 @@
+import json
+import os
+
+import numpy as np
+import pandas as pd
+import pytest
+from lab import ROOT, SNAKEMAKE, refusal, run, selected, vitalfew
+
+from vitalfew.result import SELECTION_COLUMNS
+
+
+@pytest.fixture
+def table(tmp_path):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.random((60, 6)), columns=["a b", "$x_1", "température", "d", "e", "f"])
+    frame["Yield"] = 4 * frame["a b"] + 3 * frame["$x_1"] + rng.normal(0, 0.1, 60)
+    frame["cost"] = 5 * frame["température"] + rng.normal(0, 0.1, 60)
+    frame.to_csv(tmp_path / "my table.csv", sep=";", decimal=",")
+    return tmp_path / "my table.csv"
+
+
+def test_screen_says_what_it_read_and_answers_for_each_response(table, tmp_path):
+    flags = ["--response", "yield", "--response", "cost", "--exclude", "e", "f", "--seed", "0"]
+    printed = vitalfew("screen", *flags, "--exclude", "d", table.name, cwd=tmp_path)
+    out = tmp_path / "results"
+    assert printed.index("Read 60 rows") < printed.index("Left out") < printed.index("[gp]")
+    assert "Building DAG" not in printed
+    assert "Building DAG" in (out / "logs" / "snakemake.log").read_text()
+    assert selected(out, response="Yield") == {"a b", "$x_1"}
+    assert selected(out, response="cost") == {"température"}
+    assert list(pd.read_csv(out / "selection.csv")) == SELECTION_COLUMNS
+    assert json.loads((out / "summary.json").read_text())["seed"] == 0
+
+    pd.read_csv(table, sep=";", decimal=",").eval("Yield = `température`").to_csv(
+        table, index=False
+    )
+    vitalfew("screen", table, *flags, "--exclude", "1", cwd=tmp_path)
+    assert selected(out, response="Yield") == {"température"}
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (["--response", "yeild"], "Did you mean 'Yield'"),
+        (["--response", "cost", "--corse", "2"], "unrecognized arguments: --corse"),
+        (["--response", "cost", "--seed", "-1"], "seed"),
+        ([], "Name a response"),
+    ],
+)
+def test_a_mistake_gets_a_short_message(table, tmp_path, flags, message):
+    printed = refusal("screen", table, *flags, cwd=tmp_path)
+    assert message in printed
+    assert len(printed.splitlines()) <= 3
+
+
+def test_a_failed_job_shows_its_cause(tmp_path):
+    pd.DataFrame(np.random.default_rng(0).random((30, 41))).add_prefix("x").to_csv(
+        tmp_path / "t.csv"
+    )
+    printed = refusal(
+        "screen", "t.csv", "--response", "x0", "--method", "cp-bootstrap", cwd=tmp_path
+    )
+    assert "more rows than factors" in printed
+    assert "Error in rule" not in printed
+
+
+def test_the_users_own_files_are_never_replaced(table, tmp_path):
+    (tmp_path / "report.html").touch()
+    assert "already holds report.html" in refusal(
+        "screen", table, "--response", "cost", "--out", tmp_path
+    )
+
+    vitalfew("screen", table, "--response", "cost", cwd=tmp_path)
+    (tmp_path / "results" / "figures" / "mine.txt").write_text("notes")
+    vitalfew("screen", table, "--response", "yield", cwd=tmp_path)
+    assert (tmp_path / "results" / "figures" / "mine.txt").read_text() == "notes"
+
+
+def test_a_gpu_is_requested_and_its_absence_is_a_clear_error(table, tmp_path):
+    study = {"table": {"path": table.name, "responses": "cost"}, "methods": "cp-bootstrap"}
+    (tmp_path / "study.yaml").write_text(json.dumps(study | {"cp_bootstrap": {"device": "gpu"}}))
+    job = vitalfew("run", "study.yaml", "-n", "-v", cwd=tmp_path).split("rule cp_bootstrap_gpu:")[1]
+    assert "gpu=1" in job.split("\n\n")[0]
+    hidden = os.environ | {"CUDA_VISIBLE_DEVICES": ""}
+    assert "device" in refusal("run", "study.yaml", cwd=tmp_path, env=hidden)
+
+
+@pytest.mark.parametrize(
+    ("file", "response", "best"),
+    [
+        ("bodyfat.csv", "BodyFat", {"Density", "Abdomen"}),
+        ("bank_deom_reconstructed.csv", "DEOM", None),
+    ],
+)
+def test_cp_bootstrap_on_chengs_data(shared_data, tmp_path, file, response, best):
+    flags = ["--response", response, "--method", "cp-bootstrap", "--out", tmp_path]
+    vitalfew("screen", shared_data / file, *flags)
+    assert selected(tmp_path) == best if best else selected(tmp_path)
+    assert any("cp" in figure.name for figure in (tmp_path / "figures").glob("*.png"))
+
+
+def test_bare_snakemake_runs_the_demo_and_makes_its_own_report(tmp_path):
+    snakemake = [*SNAKEMAKE, "--snakefile", ROOT / "Snakefile", "--cores", "2"]
+    assert "7 of the 100 inputs matter" in run(snakemake, cwd=tmp_path)
+    assert selected(tmp_path / "results") == {f"x{j}" for j in (1, 6, 9, 10, 43, 88, 89)}
+    run([*snakemake, "--report", "snakemake.html"], cwd=tmp_path)
+    assert "explains how to read it" in (tmp_path / "snakemake.html").read_text()
+
+
+def test_the_demo_does_not_leak_into_a_users_study(table, tmp_path):
+    (tmp_path / "sub").mkdir()
+    (tmp_path / "sub" / "s.yaml").write_text("table: {path: ../my table.csv, responses: [cost]}")
+    snakemake = [*SNAKEMAKE, "-s", ROOT / "Snakefile", "-n", "--configfile", "sub/s.yaml"]
+    assert "rule gp_screen" in run(snakemake, cwd=tmp_path)
+    (tmp_path / "sub" / "s.yaml").write_text("tabel: {path: ../my table.csv}")
+    assert "Did you mean 'table'" in run(snakemake, cwd=tmp_path, succeeds=False)

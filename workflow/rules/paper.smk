@@ -1,0 +1,146 @@
+# The sources' figures. Each part is a study of its own, run by this workflow as a module.
+
+from vitalfew.bundle import SNAKEFILE
+from vitalfew.paper.published import CRIME_FIVES, CRIME_RESIDUAL_VARIANCES
+from vitalfew.paper.studies import open_paper
+from vitalfew.study.load import parse_study
+
+PAPER = OUT / "paper"
+FINAL_PAGE = PAPER / "comparison.html"
+
+with without_traceback():
+    PARTS, SKIPPED = open_paper(config, PAPER, is_controller=workflow.is_main_process)
+
+for part, study in PARTS.items():
+    part_name = f"paper_{part.replace('-', '_')}"
+    rule_prefix = f"{part_name}_"
+
+    module:
+        name: part_name
+        snakefile:
+            str(SNAKEFILE)
+        config:
+            study
+
+    use rule * from part_name as rule_prefix*
+
+    rule:
+        name:
+            part_name
+        input:
+            PAPER / part / "report.html",
+
+
+clear_stale_lock()
+REPORTS = {part: getattr(rules, f"paper_{part.replace('-', '_')}_report") for part in PARTS}
+# All parts have the same seed, effort and R settings.
+SHARED = parse_study(PARTS["example-1"], PAPER)
+BART_PACKAGE = SHARED.chang_lee.bart_package
+CRIME_MEASURES = [*CRIME_RESIDUAL_VARIANCES, *CRIME_FIVES, "chang-lee", "gp", "cp-bootstrap"]
+
+
+if "crime" in PARTS:
+
+    rule paper_crime_fives:
+        input:
+            results=REPORTS["crime"].input.results,
+        output:
+            fives=PAPER / "work" / "fives.json",
+        log:
+            PAPER / "logs" / "crime_fives.log",
+        localrule: True
+        conda:
+            environment("selection")
+        resources:
+            mem_mb=1000,
+            runtime=5,
+        shell:
+            script("crime_fives", "input.results", "output.fives")
+
+    rule paper_crime_error:
+        input:
+            problems=rules.paper_crime_bart_run.input.problems,
+            fives=rules.paper_crime_fives.output.fives,
+        output:
+            error=PAPER / "work" / "errors" / "{measure}.json",
+        log:
+            PAPER / "logs" / "crime_error" / "{measure}.log",
+        conda:
+            lambda wildcards: (
+                environment("sens")
+                if wildcards.measure == "tgp"
+                else bart_environment("bart", SHARED)
+            )
+        resources:
+            mem_mb=growing(2000),
+            runtime=lambda wildcards, attempt: attempt
+            * (1440 if wildcards.measure == "tgp" else 60),
+        params:
+            options=as_json(SHARED.chang_lee),
+            effort=SHARED.effort,
+            seed=SHARED.seed,
+        shell:
+            script(
+                "crime_error",
+                "input.problems",
+                "input.fives",
+                "params.options",
+                "params.effort",
+                "params.seed",
+                "output.error",
+            )
+
+    CRIME_FILES = [
+        *rules.paper_crime_read_table.output,
+        *rules.paper_crime_fives.output,
+        *expand(rules.paper_crime_error.output, measure=CRIME_MEASURES),
+    ]
+
+
+rule paper:
+    input:
+        [PAPER / part / "summary.json" for part in PARTS],
+        crime=CRIME_FILES if "crime" in PARTS else [],
+    output:
+        PAPER / "comparison.csv",
+        page=FINAL_PAGE,
+    log:
+        PAPER / "logs" / "comparison.log",
+    localrule: True
+    conda:
+        environment("report")
+    resources:
+        mem_mb=2000,
+        runtime=10,
+    params:
+        parts=as_json(
+            {
+                part: {
+                    "results": list(rule.input.results),
+                    "summary": PAPER / part / "summary.json",
+                }
+                for part, rule in REPORTS.items()
+            }
+        ),
+        tgp_rows=as_json(SHARED.chang_lee.sens_rows),
+        settings=f"Made at {SHARED.effort} effort, with {BART_PACKAGE} and seed {SHARED.seed}.",
+        skipped=as_json(SKIPPED),
+    shell:
+        script(
+            "comparison",
+            "params.parts",
+            "input.crime",
+            "params.tgp_rows",
+            "params.settings",
+            "params.skipped",
+            "output.page",
+        )
+
+
+onstart:
+    for part, reason in SKIPPED.items():
+        print(f"Skipping {part}: {reason}", flush=True)
+
+
+onsuccess:
+    print(f"The figures and tables are in {PAPER.resolve()}; the whole is in comparison.html.")
