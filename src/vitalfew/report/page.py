@@ -25,16 +25,8 @@ _MOST_RANKED = 500
 
 def page(source: Source, tables: list[SavedTable], saved: list[SavedResult]) -> str:
     results = [each.result for each in saved]
-    environment = Environment(
-        loader=FileSystemLoader(_TEMPLATES),
-        autoescape=True,
-        finalize=lambda value: value if isinstance(value, Markup) else printable(value),
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    return environment.get_template("report.html").render(
-        style=Markup((_TEMPLATES / "report.css").read_text(encoding="utf-8")),
+    return render(
+        "report.html",
         source=source,
         study_tables=tables,
         responses=[
@@ -48,8 +40,23 @@ def page(source: Source, tables: list[SavedTable], saved: list[SavedResult]) -> 
         references=list(dict.fromkeys(entry for r in results for entry in r.references)),
         terms=terms_in(" ".join(_prose(source, results))),
         answer=answer,
+    )
+
+
+def render(template: str, **values: Any) -> str:
+    environment = Environment(
+        loader=FileSystemLoader(_TEMPLATES),
+        autoescape=True,
+        finalize=lambda value: value if isinstance(value, Markup) else printable(value),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    return environment.get_template(template).render(
+        style=Markup((_TEMPLATES / "report.css").read_text(encoding="utf-8")),
         grid_of=grids.grid_of,
         base64=lambda png: Markup(base64.b64encode(png).decode()),
+        **values,
     )
 
 

@@ -1,0 +1,2 @@
+methods: [gp]
+simulator: {builtin: example-1, budget: 120}

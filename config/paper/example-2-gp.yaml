@@ -1,0 +1,2 @@
+methods: [gp]
+simulator: {builtin: example-2, budget: 200}

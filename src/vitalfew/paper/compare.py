@@ -1,0 +1,149 @@
+"""Each published figure beside ours and beside gp, with a verdict by fixed rules."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from vitalfew.paper import published
+from vitalfew.result import Result
+from vitalfew.simulators.builtin import BUILTINS
+
+RULES = (
+    "A number reproduces within 5%, and partly within 15%. A list reproduces if the two share 80% "
+    "of their inputs, and partly from 50%; where the truth is known, only the true inputs count. "
+    "A table of ranks reproduces if 80% of its median ranks agree within 3, and partly from 50%."
+)
+
+
+@dataclass(frozen=True)
+class Row:
+    item: str
+    published: str
+    ours: str
+    gp: str = ""
+    verdict: str = ""
+
+
+@dataclass(frozen=True)
+class CrimeErrors:
+    fives: dict[str, list[str]]
+    errors: dict[str, float]  # residual variances by model, and ten-fold errors by whose five
+    tgp_rows: int | None  # where tgp did not see them all
+
+
+def example_rows(name: str, ours: Result, gp: Result, runs: int, gp_runs: int) -> list[Row]:
+    paper, true = published.EXAMPLES[name], {column + 1 for column in BUILTINS[name].active}
+    first = _figure(ours, "sensitivity_before_alm").sort_values("median", ascending=False)
+
+    def picks(item: str, theirs: list[int] | None, found: list[int], by_gp: str = "") -> Row:
+        if theirs is None:
+            return Row(item, "not reported", _score(found, true), by_gp)
+        verdict = _by_share(_overlap(true.intersection(theirs), true.intersection(found)))
+        return Row(item, _score(theirs, true), _score(found, true), by_gp, verdict)
+
+    rows = [picks("The 30 kept", paper.by_main_effect, _numbered(ours.details["kept"]))]
+    for panel, order in [("Main", paper.by_main_effect), ("Total", paper.by_total_effect)]:
+        found = _numbered(first[first["panel"] == f"{panel} effect"]["label"])
+        item = f"Figure {paper.number}: the top {len(true)} by {panel.lower()} effect"
+        rows.append(picks(item, order[: len(true)], found[: len(true)]))
+    for rule, found in ours.details["picks"].items():
+        by_gp = _score(_numbered(gp.selected), true) if rule == "rule 1 after ALM" else ""
+        rows.append(picks(f"Picks of {rule}", paper.picks.get(rule), _numbered(found), by_gp))
+    rows.append(_rank_row(paper, ours))
+    return [*rows, Row("Simulator runs", str(paper.runs), str(runs), f"{gp_runs}, with the check")]
+
+
+def crime_rows(ours: Result, measured: CrimeErrors) -> list[Row]:
+    fives, errors, tgp_rows = measured.fives, measured.errors, measured.tgp_rows
+    paper_five = published.CRIME_FIVES["paper"][0]
+    rows = [
+        _list_row("The 30 kept", published.CRIME_KEPT, _numbered(ours.details["kept"])),
+        _list_row("Figure 3: picks of rule 1", paper_five, _numbered(ours.selected)),
+    ]
+    for model, value in published.CRIME_RESIDUAL_VARIANCES.items():
+        item = f"Residual variance: {model} on the paper's {30 if model == 'least-squares' else 5}"
+        if model == "tgp" and tgp_rows:
+            figure = f"{errors[model]:.4f}, on {tgp_rows} rows"
+            rows.append(Row(item, str(value), figure, verdict="not comparable"))
+        else:
+            rows.append(_number_row(item, value, errors[model], ".4f"))
+    for whose, (_, value) in published.CRIME_FIVES.items():
+        item = f"Ten-fold BART error: {whose}'s five ({', '.join(fives[whose])})"
+        rows.append(_number_row(item, value, errors[whose], ".4f"))
+
+    def own(method: str) -> str:
+        return f"{errors[method]:.4f} ({', '.join(fives[method])})"
+
+    return [
+        *rows,
+        Row("Ten-fold BART error: chang-lee's top five", "", own("chang-lee"), own("gp")),
+        Row("Ten-fold BART error: cp-bootstrap's top five", "", own("cp-bootstrap")),
+    ]
+
+
+def cp_rows(name: str, ours: Result, gp: Result) -> list[Row]:
+    item, count = "Promising models of 500", ours.details["promising_models"]
+    if name in ("fire-rescue", "ericsson"):
+        figure = f"{count}, on synthetic data"
+        models = Row(item, str(published.PROMISING_MODELS[name]), figure, verdict="not comparable")
+    else:
+        models = _number_row(item, published.PROMISING_MODELS[name], count, "d")
+    chosen = (", ".join(result.selected) or "none" for result in (ours, gp))
+    return [models, Row("Inputs selected", "not reported", *chosen)]
+
+
+def _rank_row(paper: published.Example, ours: Result) -> Row:
+    median = ours.selection.set_index("input")["evidence"]
+    pairs = {j: (np.median(ranks), median[f"x{j}"]) for j, ranks in paper.ranks.items()}
+    theirs, found = (
+        ", ".join(f"x{j}: {pair[side]:g}".replace("nan", "lost") for j, pair in pairs.items())
+        for side in (0, 1)
+    )
+    share = np.mean([abs(a - b) <= 3 for a, b in pairs.values()])
+    return Row(
+        f"Table {paper.number}: median ranks", theirs, found, verdict=_by_share(float(share))
+    )
+
+
+def _list_row(item: str, theirs: list[int], ours: list[int]) -> Row:
+    shared = f"{_joined(ours) or 'none'} ({len(set(theirs) & set(ours))} in common)"
+    return Row(item, _joined(theirs), shared, verdict=_by_share(_overlap(theirs, ours)))
+
+
+def _number_row(item: str, theirs: float, ours: float, spec: str) -> Row:
+    gap = abs(ours / theirs - 1)
+    return Row(item, str(theirs), format(ours, spec), verdict=_verdict(gap <= 0.05, gap <= 0.15))
+
+
+def _score(found: list[int], true: set[int]) -> str:
+    missed, false = true.difference(found), set(found) - true
+    parts = [f"{len(true) - len(missed)} of {len(true)} true"]
+    parts += [f"misses {_joined(missed)}"] if missed else []
+    parts += [f"{len(false)} inert ({_joined(false)})"] if false else []
+    return "; ".join(parts)
+
+
+def _overlap(first: Collection[int], second: Collection[int]) -> float:
+    return len(set(first) & set(second)) / max(len(first), len(second), 1)
+
+
+def _by_share(share: float) -> str:
+    return _verdict(share >= 0.8, share >= 0.5)
+
+
+def _verdict(is_close: bool, is_near: bool) -> str:
+    return "reproduces" if is_close else "partly" if is_near else "does not reproduce"
+
+
+def _figure(result: Result, name: str) -> pd.DataFrame:
+    return next(figure.data for figure in result.figures if figure.name == name)
+
+
+def _numbered(names: Iterable[str]) -> list[int]:
+    return [int(name.removeprefix("x")) for name in names]
+
+
+def _joined(numbers: Iterable[int]) -> str:
+    return ", ".join(map(str, sorted(numbers)))
