@@ -14,3 +14,14 @@ def shared_data():
     if not folder:
         pytest.skip("set VITALFEW_DATA to the folder of public data sets")
     return Path(folder)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """Where every tool should be installed, a skip would hide a test that never ran."""
+    report = yield
+    if report.skipped and os.environ.get("VITALFEW_REQUIRE_TOOLS"):
+        reason = str(report.longrepr[-1])
+        if "GPU" not in reason and "BayesTree" not in reason:
+            report.outcome, report.longrepr = "failed", f"This test must not skip here. {reason}"
+    return report
