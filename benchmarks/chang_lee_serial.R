@@ -1,5 +1,5 @@
 # The R calls of the chang-lee method on the paper's first example, one after another.
-# Usage: Rscript chang_lee_serial.R name=value ...   (options of the method; see chang_lee.py)
+# Usage: Rscript chang_lee_serial.R name=value ...   (options of the method; see workflow.py)
 pairs <- strsplit(commandArgs(trailingOnly = TRUE), "=")
 o <- setNames(lapply(pairs, \(p) type.convert(p[2], as.is = TRUE)), sapply(pairs, `[`, 1))
 bart <- getExportedValue(o$bart_package, "bart")

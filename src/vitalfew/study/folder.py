@@ -7,7 +7,7 @@ from typing import IO
 
 from vitalfew.errors import UserError, listing
 
-REPORT_OUTPUTS = ["selection.csv", "summary.json", "answer.txt", "report.html", "figures", "tables"]
+REPORT_OUTPUTS = ["selection.csv", "summary.json", "answer.txt", "report.html"]
 RUN_OUTPUTS = ["runs.csv", "reduced_inputs.csv"]
 
 
@@ -16,7 +16,7 @@ def check_safe_to_write(out: Path, outputs: list[str], study_files: list[Path]) 
         raise UserError(f"{out} is a file. Name a folder for the output (--out).")
     targets = [(out / name).resolve() for name in outputs]
     for file in study_files:
-        if any(file.resolve().is_relative_to(target) for target in targets):
+        if file.resolve() in targets:
             raise UserError(
                 f"The study reads {file}, which its results would replace. "
                 "Choose another output folder (--out), or read a copy."

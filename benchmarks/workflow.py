@@ -1,0 +1,92 @@
+"""Whole commands beside their baselines: python -m benchmarks.workflow [commands|dag|chang-lee]"""
+
+import json
+import os
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from vitalfew.bundle import ROOT
+from vitalfew.chang_lee.options import ChangLeeOptions
+
+VITALFEW = [sys.executable, "-m", "vitalfew"]
+LIBRARY_CALL = """
+import pandas as pd, vitalfew
+table = pd.read_csv("table.csv")
+vitalfew.Screener(random_state=0).fit(table.drop(columns="y"), table["y"])
+"""
+ONE_THREAD = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+REPEATS = 3
+
+
+def seconds(command, files=None, repeats=1, show=False):
+    """The least wall and CPU time of a command, each time in a new folder."""
+    times = []
+    for _ in range(repeats):
+        with tempfile.TemporaryDirectory() as folder:
+            for name, text in (files or {}).items():
+                Path(folder, name).write_text(text)
+            before, start = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
+            subprocess.run(command, cwd=folder, env=ONE_THREAD, check=True, capture_output=not show)
+            after, wall = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter() - start
+        times.append((wall, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime))
+    return np.min(times, axis=0)
+
+
+def row(work, ours, baseline=None):
+    cells = [
+        f"{wall:.1f} s ({cpu:.1f})"
+        for wall, cpu in [ours, *([baseline] if baseline is not None else [])]
+    ]
+    ratio = (
+        [] if baseline is None else [f"{ours[0] / baseline[0]:.2f} ({ours[1] / baseline[1]:.2f})"]
+    )
+    print("|", " | ".join([work, *cells, *ratio]), "|", flush=True)
+
+
+def table(rows, inputs):
+    rng = np.random.default_rng(rows)
+    X = rng.random((rows, inputs))
+    y = np.exp(X[:, 2]) + 2 * X[:, 5] * X[:, 9] + np.cos(4 * X[:, 11]) + rng.normal(0, 0.1, rows)
+    return {"table.csv": pd.DataFrame(X).add_prefix("x").assign(y=y).to_csv(index=False)}
+
+
+def commands():
+    for rows, inputs in [(100, 30), (1000, 300)]:
+        files = table(rows, inputs)
+        screen = seconds([*VITALFEW, "screen", "table.csv", "--response", "y"], files, REPEATS)
+        alone = seconds([sys.executable, "-c", LIBRARY_CALL], files, REPEATS)
+        row(f"`screen`, {rows} x {inputs}, beside the library call", screen, alone)
+    row("`demo`", seconds([*VITALFEW, "demo"], repeats=REPEATS))
+
+
+def dag():
+    for runs in (1000, 10_000):
+        simulator = {"command": "true", "budget": runs}
+        study = {"methods": ["cp-bootstrap"], "inputs": {"a": [0, 1]}, "simulator": simulator}
+        dry_run = seconds([*VITALFEW, "run", "study.yaml", "-n"], {"study.yaml": json.dumps(study)})
+        row(f"`run -n`, {runs:,} runs in as many jobs", dry_run)
+
+
+def chang_lee():
+    """Hours. It needs conda, and an R with BayesTree and tgp."""
+    options = vars(ChangLeeOptions()) | {"seed": 1, "design_runs": 150}
+    settings = [
+        f"{name}={value}" for name, value in options.items() if isinstance(value, int | str)
+    ]
+    serial = seconds(["Rscript", ROOT / "benchmarks" / "chang_lee_serial.R", *settings], show=True)
+    command = [*VITALFEW, "run", ROOT / "config" / "chang-lee.yaml", "--sdm", "conda", "-c", "2"]
+    seconds([*command, "--conda-create-envs-only"])
+    row("`chang-lee` on two cores, beside one R script", seconds(command, show=True), serial)
+
+
+if __name__ == "__main__":
+    print("| work | wall time (CPU) | baseline | ratio |\n|---|---|---|---|")
+    for name in sys.argv[1:] or ["commands", "dag"]:
+        {"commands": commands, "dag": dag, "chang-lee": chang_lee}[name]()
