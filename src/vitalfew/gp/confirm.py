@@ -19,7 +19,8 @@ from vitalfew.gp.swap import swap_proxies
 _SINGLES_SHARE, _PAIRS_SHARE = 0.7, 0.05  # of the false-alarm rate; the rest covers the search
 _TUNING_ALLOWANCE = 8.0  # log likelihood that tuning an inert input's parameters may gain
 _BEYOND_DOUBT = 30.0  # log likelihood above the bar
-_MOST_TESTED, _MOST_DOUBTS = 20, 4  # newcomers in a round
+_MOST_NEAR_MISSES = 4
+_MANY = 6
 
 
 @dataclass(frozen=True)
@@ -39,52 +40,53 @@ class Confirmation:
     def run(self, fit: ExactFit) -> Verdict:
         problem, admitted = self._problem, set[int]()
         while True:
-            fit, held = self._drop_unproven(swap_proxies(problem, fit, self._known))
-            scan = Scan(problem.inputs, problem.on_all_rows(fit))
-            statistics = scan.of_inputs(problem.outside(fit))
-            chances = {} if fit.is_exact else self._chances(scan, statistics, problem.outside(fit))
-            new = [j for j, chance in chances.items() if chance < self._rate and j not in admitted]
-            if not new and not fit.is_exact:
-                pair, strength = best_pair(problem.inputs, scan.fit, problem.outside(fit, admitted))
-                new = pair if strength > -np.log(_PAIRS_SHARE * self._rate) else []
-            new = new[: max(MOST_ACTIVE - len(fit.kernel.active), 0)]
-            if not new:
+            proven, held = self._drop_unproven(swap_proxies(problem, fit, self._known))
+            fit = proven
+            while True:
+                scan, statistics = problem.scan(fit)
+                new, chances = self._newcomers(fit, scan, statistics, admitted)
+                if not new and not fit.is_exact:
+                    outside = problem.outside(fit, admitted)
+                    pair, strength = best_pair(problem.inputs, scan.fit, outside)
+                    new = pair if strength > -np.log(_PAIRS_SHARE * self._rate) else []
+                if not new or len(fit.kernel.active) >= MOST_ACTIVE:
+                    break
+                admitted.update(new)
+                fit = problem.adding(fit, new)
+            if fit is proven:
                 statistics[list(held)] = list(held.values())
                 return Verdict(fit, statistics, chances)
-            admitted.update(new)
-            fit = problem.adding(fit, new)
 
-    def admit_independent(self, fit: ExactFit) -> ExactFit:
-        """Add the inputs that pass, from the best down, until one depends on those before it."""
-        problem = self._problem
-        while outside := problem.outside(fit):
-            scan = Scan(problem.inputs, problem.on_all_rows(fit))
-            statistics, bar, new = scan.of_inputs(outside), self._bar(len(outside)), list[int]()
-            room = max(MOST_ACTIVE - len(fit.kernel.active), 0)
-            for j in problem.distinct(statistics, above=bar, most=room):
-                if problem.inputs.dependence(j, [*fit.kernel.active, *new]):
-                    return problem.adding(fit, new) if new else fit
-                if self._margin(scan, j, statistics[j], bar) > 0:
-                    new.append(j)
+    def admit_clear(self, fit: ExactFit) -> ExactFit:
+        """A head start: the inputs that pass at once, for as long as they come in numbers."""
+        while True:
+            new, _ = self._newcomers(fit, *self._problem.scan(fit), barred=set())
             if new:
-                fit = problem.adding(fit, new)
-            if len(new) < 6:  # a few more the search can take in its stride
-                break
-        return fit
+                fit = self._problem.adding(fit, new)
+            if len(new) < _MANY:
+                return fit
 
     def _bar(self, n_in_doubt: int) -> float:
-        return float(np.log(n_in_doubt / (_SINGLES_SHARE * self._rate)))
+        return float(np.log(max(n_in_doubt, 1) / (_SINGLES_SHARE * self._rate)))
 
-    def _chances(self, scan: Scan, statistics: np.ndarray, outside: list[int]) -> dict[int, float]:
-        """From the best candidate down, until several have failed or may repeat a better one."""
-        bar, chances, doubts = self._bar(max(len(outside), 1)), {}, 0
-        for j in self._problem.distinct(statistics, above=bar - 7, most=_MOST_TESTED):
-            margin = self._margin(scan, j, statistics[j], bar)
-            chances[j] = min(1.0, self._rate * float(np.exp(-margin)))
-            doubts += margin <= 0 or bool(self._problem.inputs.dependence(j, list(chances)))
-            if doubts == _MOST_DOUBTS:
+    def _newcomers(
+        self, fit: ExactFit, scan: Scan, statistics: np.ndarray, barred: Set[int]
+    ) -> tuple[list[int], dict[int, float]]:
+        """The inputs that pass, and the rate that would admit each of those tested.
+
+        Tests run from the best down, and end at an input that may only echo a newcomer.
+        """
+        problem, new, chances = self._problem, list[int](), dict[int, float]()
+        bar = self._bar(len(problem.outside(fit)))
+        room = 0 if fit.is_exact else max(MOST_ACTIVE - len(fit.kernel.active), 0)
+        for j in problem.distinct(statistics, above=bar - 7, most=room):
+            if len(chances) - len(new) == _MOST_NEAR_MISSES or problem.inputs.dependence(j, new):
                 break
-        return chances
+            margin = self._margin(scan, j, statistics[j], bar)
+            chances[j] = min(1.0, self._rate * float(np.exp(max(-margin, 0))))
+            if margin > 0 and j not in barred:
+                new.append(j)
+        return new, chances
 
     def _drop_unproven(self, fit: ExactFit) -> tuple[ExactFit, dict[int, float]]:
         """The fit in which every input passes, and their statistics."""

@@ -74,8 +74,8 @@ def main_effects_figure(
     """`population`, (active inputs, rows), holds the rows over which other inputs are averaged."""
     inputs, y = selection.problem.inputs, selection.problem.y
     background = population[:, spread_positions(population.shape[1], _BACKGROUND)]
-    offset = draws(population[:, spread_positions(population.shape[1], 4096)]).mean(axis=0)
-    offset -= draws(background).mean(axis=0)
+    population = population[:, spread_positions(population.shape[1], 4096)]
+    overall = draws(population).mean(axis=0)
     parts = []
     for name in ranked[:_MOST_CURVES]:
         j, position = inputs.names.index(name), selection.active_names.index(name)
@@ -83,7 +83,12 @@ def main_effects_figure(
         grid = _grid(inputs.values[j, present], j in inputs.levels)
         rows = np.tile(background, len(grid))
         rows[position] = grid.repeat(background.shape[1])
-        means = draws(rows).reshape(len(grid), background.shape[1], -1).mean(axis=1) + offset
+        means = draws(rows).reshape(len(grid), background.shape[1], -1).mean(axis=1)
+        # The background is small, so the curve's level is taken from the whole population.
+        weights = np.array(
+            [np.interp(population[position], grid, unit) for unit in np.eye(len(grid))]
+        )
+        means += overall - np.nanmean(weights, axis=1) @ means
         curve = pd.DataFrame(interval(means), columns=["y", "low", "high"])
         curve = curve.assign(input=name, part="curve", x=grid)
         shown = present[spread_positions(len(present), _MOST_POINTS)]

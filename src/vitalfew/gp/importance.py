@@ -25,8 +25,9 @@ class Importance:
 
 
 def interval(draws: np.ndarray) -> np.ndarray:
-    """The median and the 95% limits over the last axis, which they replace."""
-    return np.moveaxis(np.quantile(draws, [0.5, 0.025, 0.975], axis=-1), 0, -1)
+    """The mean and the 95% limits over the last axis, which they replace."""
+    low, high = np.quantile(draws, [0.025, 0.975], axis=-1)
+    return np.stack([draws.mean(axis=-1).clip(low, high), low, high], axis=-1)
 
 
 def sobol_importance(

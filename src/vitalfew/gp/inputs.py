@@ -107,7 +107,7 @@ class Inputs:
         """Whether so few rows differ from the rest that they may fit by coincidence."""
         squares = self.terms(j, 1).astype(float) ** 2
         effective_rows = squares.sum(axis=1) ** 2 / np.sum(squares**2, axis=1)
-        return bool(effective_rows.max() < 10)
+        return bool(effective_rows.max() < min(10, squares.shape[1] / 4))
 
 
 def _orthonormal(terms: np.ndarray) -> np.ndarray:

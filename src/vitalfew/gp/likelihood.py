@@ -79,7 +79,7 @@ class ExactFit:
     @property
     def is_exact(self) -> bool:
         """Whether what is left is rounding error, in which no input should be sought."""
-        return self.unexplained < NOISE_FLOOR
+        return self.unexplained < 10 * NOISE_FLOOR
 
     @property
     def normality(self) -> float:

@@ -1,4 +1,4 @@
-"""Pairs of inputs that act only together, which no scan of single inputs can see."""
+"""Inputs that act only together, which no scan of single inputs can see."""
 
 from collections.abc import Sequence
 
@@ -9,6 +9,7 @@ from vitalfew.gp.scan import Fit
 
 ALL_PAIRS_UP_TO = 1000  # inputs; beyond that a shortlist is paired with all the others
 _SHORTLIST = 200
+_TRIPLE_WORK = 400_000_000  # triples x rows
 
 
 def best_pair(inputs: Inputs, fit: Fit, which: Sequence[int]) -> tuple[list[int], float]:
@@ -44,6 +45,25 @@ def best_pair(inputs: Inputs, fit: Fit, which: Sequence[int]) -> tuple[list[int]
     log_tail = -0.5 * square - 0.5 * np.log1p(np.pi * square / 2)
     tried = len(terms) * min(len(leading), len(terms) / 2)
     return [int(owners[leading[row]]), int(owners[column])], float(-log_tail - np.log(tried))
+
+
+def best_triple(inputs: Inputs, fit: Fit, anchors: Sequence[int]) -> list[int]:
+    """An anchor and two more inputs whose product matches the residuals beyond chance, if any."""
+    numeric = [j for j in range(len(inputs)) if j not in inputs.levels]
+    affordable = _TRIPLE_WORK // max(len(numeric) ** 2 * len(fit.y), 1)
+    anchors = [j for j in anchors if j not in inputs.levels][:affordable]
+    if not anchors or len(numeric) < 3:
+        return []
+    lines = inputs.numeric_terms(numeric, 1)[:, 0]
+    best, to_beat = list[int](), 2 * np.log(len(anchors) * len(numeric) ** 2) - 3
+    for anchor in anchors:
+        weights = inputs.terms(anchor, 1)[0] * fit.pull.astype(np.float32)
+        scores = np.triu((lines * weights) @ lines.T, 1) ** 2
+        scores /= (lines**2 * weights**2) @ (lines**2).T + 1e-12
+        if scores.max() > to_beat:
+            pair = np.unravel_index(scores.argmax(), scores.shape)
+            best, to_beat = [anchor, *(numeric[k] for k in pair)], scores.max()
+    return best
 
 
 def widening(inputs: Inputs, fit: Fit, which: Sequence[int]) -> np.ndarray:

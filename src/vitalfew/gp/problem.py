@@ -1,6 +1,7 @@
 """One response and its inputs, with the moves that the search makes on a fit."""
 
 from collections.abc import Iterable, Sequence
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
@@ -9,7 +10,7 @@ from vitalfew.gp.encoding import Encoded, spread_positions
 from vitalfew.gp.inputs import Inputs
 from vitalfew.gp.kernel import Design, Kernel
 from vitalfew.gp.likelihood import ExactFit, maximise, with_enough_noise
-from vitalfew.gp.scan import Fit
+from vitalfew.gp.scan import Fit, Scan
 from vitalfew.gp.surrogate import Surrogate
 from vitalfew.gp.warp import Scales
 
@@ -22,6 +23,7 @@ class Problem:
         self._rows = np.sort(np.argsort(y, kind="stable")[spread_positions(len(y), EXACT_UP_TO)])
         self._scales = Scales(y[self._rows])
         self._encoded: dict[int, Encoded] = {}
+        self._scanned: WeakKeyDictionary[ExactFit, np.ndarray] = WeakKeyDictionary()
 
     def fit(self, start: Kernel) -> ExactFit:
         return maximise(start, self._design(start), self._scales)
@@ -46,6 +48,13 @@ class Problem:
 
     def on_all_rows(self, fit: ExactFit) -> Fit:
         return fit if len(fit.y) == len(self.y) else self.surrogate(fit)
+
+    def scan(self, fit: ExactFit) -> tuple[Scan, np.ndarray]:
+        """The scan on all rows, and its statistics: minus infinity for the active inputs."""
+        scan = Scan(self.inputs, self.on_all_rows(fit))
+        if fit not in self._scanned:
+            self._scanned[fit] = scan.of_inputs(self.outside(fit))
+        return scan, self._scanned[fit].copy()
 
     def surrogate(self, fit: ExactFit) -> Surrogate:
         return Surrogate(self.inputs, self.y, fit)

@@ -122,6 +122,6 @@ def _decide(
     price = float(np.log(max(len(names), 1) / rate)) - 1
     if len(fit.y) < len(problem.y):
         # In a long table the tests see every row and the likelihood does not, so they go first.
-        fit = confirmation.admit_independent(fit)
+        fit = confirmation.admit_clear(fit)
         return confirmation.run(grow(problem, fit, set(fit.kernel.active), price))
     return confirmation.run(grow(problem, fit, forced, price))

@@ -149,7 +149,9 @@ def _landmarks(tuned: ExactFit, tolerance: float) -> tuple[np.ndarray, np.ndarra
     points = np.vstack([rows, between])
     amplitude = tuned.kernel.amplitude
     smallest = min(max(tolerance / amplitude, 1e-12), 0.5)
-    root, order, rank, _ = lapack.dpstrf(closeness(points, points), tol=smallest, lower=True)
+    correlations = closeness(points, points)
+    np.fill_diagonal(correlations, 1)  # or rounding would choose the first pivot
+    root, order, rank, _ = lapack.dpstrf(correlations, tol=smallest, lower=True)
     rank = min(rank, _MOST_LANDMARKS)
     inverse = solve_triangular(root[:rank, :rank], np.eye(rank), lower=True)
     return points[order[:rank] - 1], np.sqrt(amplitude) * inverse.T
