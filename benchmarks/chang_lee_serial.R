@@ -24,7 +24,7 @@ stopping_rules <- function(x, y) {
   ranks <- apply(runs["total", , ], 2, rank)
   steady <- apply(ranks, 1, \(r) {
     r <- sort(r)
-    any(max(r) - r[c(1, 3, 4)] < c(5, 4, 3)) && median(r) > (length(kept) + 1) / 2
+    any(max(r) - r[c(1, 3, 4)] < c(5, 4, 3)) && median(r) > length(kept) / 2
   })
   drops <- rowMeans(runs["main", , ]) - sapply(seq_along(kept), \(j) {
     substituted <- x[, kept]

@@ -25,7 +25,7 @@ def test_body_fat_is_cut_out_of_its_publishers_page(shared_data, tmp_path, monke
     monkeypatch.setitem(data.DATA_SETS, "bodyfat.csv", served)
     monkeypatch.delenv("VITALFEW_DATA")
     assert data.obtain("bodyfat.csv", tmp_path) is None
-    assert (tmp_path / "bodyfat.csv").read_text() == (shared_data / "bodyfat.csv").read_text()
+    assert (tmp_path / "bodyfat.csv").read_text().splitlines()[1:] == rows
 
 
 def test_what_cannot_be_had_is_named_and_the_rest_remains(tmp_path, monkeypatch):

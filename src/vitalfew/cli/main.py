@@ -4,6 +4,7 @@ import shlex
 import shutil
 import sys
 from argparse import Namespace
+from io import TextIOWrapper
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,8 @@ _STARTER = Path(__file__).with_name("starter")
 
 
 def main(argv: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a name that the terminal cannot show
     parser = build_parser()
     arguments, for_snakemake = parser.parse_known_args(argv)
     if arguments.command in ("init", "status") and for_snakemake:

@@ -8,6 +8,7 @@ import tarfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 from urllib.request import urlopen
 
 import numpy as np
@@ -51,7 +52,7 @@ def _bank(package: bytes) -> str:
     import rdata
 
     with tarfile.open(fileobj=io.BytesIO(package)) as archive:
-        member = archive.extractfile("fma/data/bank.rda")
+        member: Any = archive.extractfile("fma/data/bank.rda")
         bank = rdata.read_rda(member, default_encoding="ascii")["bank"]
     t = np.arange(len(bank))
     columns = {
