@@ -35,7 +35,7 @@ def example(number: int) -> Case:
 
 
 def with_slight_effects(case: Case, share: float) -> Case:
-    """Every other input gets the same linear effect; together they cause `share` of the variance."""
+    """Every other input gets the same linear effect, for `share` of the variance in all."""
     others = np.delete(np.arange(case.n_inputs), case.active)
     variance = case.function(np.random.default_rng(0).random((50_000, case.n_inputs))).var()
     slope = np.sqrt(12 * variance * share / (1 - share) / len(others))

@@ -15,8 +15,10 @@ def pairs_wanted(standing: Standing) -> int:
     for step in readings.pair_steps("probe", "check")[-1:]:
         seen = readings.measure(readings.changes_of(step.rows), risk).share
         if {*step.held} <= {*standing.kept} and seen.low <= tolerance:
-            share = seen.estimate
-    total = pairs_to_pass(share, readings.noise / readings.variance, tolerance, risk)
+            share = seen.estimate if standing.tests.is_sharp or standing.check else 0
+    # A few repeats gauge the noise roughly; the surrogate's misfit caps it, and from many rows.
+    noise = min(1.5 * readings.noise / readings.variance, standing.misfit)
+    total = pairs_to_pass(share, noise, tolerance, risk)
     # Every look widens the bounds, so one that adds few pairs would lose ground.
     return max(total - standing.pairs_done, standing.pairs_done)
 

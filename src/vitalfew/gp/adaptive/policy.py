@@ -14,6 +14,7 @@ from vitalfew.gp.adaptive.standing import CONSTANT_RUNS, FAIR_FIT, GOOD_FIT, Sta
 
 _LEAST_PROBES, _MOST_PROBES, _MOST_TRIALS = 6, 24, 12  # in a round
 _AMPLE_PAIRS = 72  # quiet pairs that leave at most 5% of redraws unseen
+_AMPLE_ROWS = 200
 _HUNT_ROUNDS = 4  # groups, suspects, probes and the check
 _ROWS_TO_SEE = 50  # times noise over tolerance: rows that show an input of half the tolerance
 
@@ -104,7 +105,7 @@ class Policy:
         probes = min(3 * draft.room // 4, _MOST_PROBES) if is_searching else 0
         moves.probe(max(probes, _LEAST_PROBES))
         if standing.unexplained > GOOD_FIT or not (standing.discarded and standing.tests.is_sharp):
-            moves.unsure(draft.room)
+            moves.unsure(min(draft.room, self._useful_points))
 
     def _check(self, moves: Moves) -> None:
         standing, readings, draft = self.standing, self._readings, moves.draft
@@ -121,7 +122,8 @@ class Policy:
         moves.repeat(min(repeats, draft.room - LEAST_PAIRS))
         moves.check(pairs)
         if standing.unexplained > GOOD_FIT:
-            moves.unsure(min(draft.room // min(self._rounds, 2), len(standing.training_rows)))
+            most = min(len(standing.training_rows), self._useful_points)
+            moves.unsure(min(draft.room // min(self._rounds, 2), most))
 
     def _groups(self, moves: Moves) -> list[list[str]]:
         """A grid, unless trying each input alone is about as cheap or rounds are short."""
@@ -139,12 +141,20 @@ class Policy:
         leaves_a_check = self._runs - LEAST_PAIRS >= 0.8 * len(groups)
         return groups[: self._runs - LEAST_PAIRS] if leaves_a_check else groups
 
+    @property
+    def _useful_points(self) -> int:
+        """Without noise, what a fair fit to ample rows still misses is better sought directly."""
+        standing = self.standing
+        is_fair = standing.tests.is_sharp and standing.unexplained < FAIR_FIT
+        return _AMPLE_ROWS - len(standing.training_rows) if is_fair else self._runs
+
     @cached_property
     def _spare(self) -> int:
         """The runs beyond those kept back for the check."""
         if not self.standing.discarded or self._runs < LEAST_PAIRS:
             return self._runs
-        least = math.ceil((LEAST_PAIRS + 1) / self._success_rate)
+        pairs = max(LEAST_PAIRS + 1, min(self._budget // 15, _AMPLE_PAIRS))
+        least = math.ceil(pairs / self._success_rate)
         return self._runs - max(least, 0 if self.standing.tests.is_sharp else self._budget // 4)
 
     @property

@@ -116,12 +116,15 @@ class Standing:
         ]
 
     @property
-    def unexplained(self) -> float:
-        """The share of the variance that the surrogate misses, beyond the noise."""
+    def misfit(self) -> float:
+        """The share of the variance that the surrogate misses, the noise included."""
         if self.fit is None:
             return 1.0
-        misfit = float(np.mean(self.fit.left_out_residuals**2)) - self.readings.noise
-        return misfit / self.readings.variance
+        return float(np.mean(self.fit.left_out_residuals**2)) / self.readings.variance
+
+    @property
+    def unexplained(self) -> float:
+        return self.misfit - self.readings.noise / self.readings.variance
 
     def predicted_changes(self, step: Step) -> np.ndarray:
         """What the surrogate makes of the pairs that ran."""
@@ -160,12 +163,12 @@ class Standing:
         """Whether a checked selection is still the answer. Its pairs may show what it lacks."""
         if {*self.tests.acting} - {*step.held} or {*self.tests.misses} & {*step.held}:
             return False
-        verdict = check.verdict(self.options.tolerance)
-        if verdict == "passed":
+        if check.verdict(self.options.tolerance) == "passed":
             return True
-        if verdict == "failed" or step is not self.readings.pair_steps("probe", "check")[-1]:
+        if step is not self.readings.pair_steps("probe", "check")[-1]:
             return False
-        if all(self._needs_proof(name) for name in {*self.picks} - {*step.held}):
+        # A slight newcomer is not worth the loss of the verdict.
+        if {*self.picks} <= {*step.held, *self._faint, *self.tests.misses}:
             return True
         gain = np.mean(self.predicted_changes(step) ** 2) / 2
         return bool(gain < NOTABLE * self.options.tolerance * self.readings.variance)
