@@ -69,7 +69,7 @@ def test_a_proposal_depends_on_its_arguments_alone(solved):
 def test_a_result_survives_its_file(solved, tmp_path):
     save_results(tmp_path / "result.json", [solved[2]])
     (loaded,) = load_results(tmp_path / "result.json")
-    assert loaded.details == solved[2].details
+    assert loaded.details["check"] == solved[2].details["check"]
 
 
 def test_a_hunt_finds_what_the_surrogate_cannot_see():

@@ -34,10 +34,10 @@ def analyse_study(
 
 def _result(standing: Standing, limit: wording.Limit, more_runs: int) -> Result:
     result = _described(standing)
-    inputs, picks = result.selection["input"], standing.picks
-    notes = dict.fromkeys({*picks} - {*standing.kept}, _UNCONFIRMED)
+    notes = dict.fromkeys({*standing.picks} - {*standing.kept}, _UNCONFIRMED)
     notes |= dict.fromkeys(standing.tests.acting, "moving it alone changed the response")
-    result.selection["note"] = inputs.map(notes).fillna(result.selection["note"]).astype(str)
+    rows = zip(result.selection["input"], result.selection["note"], strict=True)
+    result.selection["note"] = [notes.get(name, note) for name, note in rows]
     return replace(
         result,
         trust=wording.trust(standing, result),

@@ -37,9 +37,12 @@ class Moves:
 
     def probe(self, count: int) -> None:
         """Pairs from the runs that the surrogate explains worst, where a missed input shows."""
-        probed = self._ledger.bases[self._ledger.rows_of("probe")]
-        worst = self._worst_rows()
-        self._redraw("probe", worst[np.argsort(np.isin(worst, probed), kind="stable")][:count])
+        if self._lead.tests.is_sharp:
+            rows, probed = self._worst_rows(), self._ledger.bases[self._ledger.rows_of("probe")]
+            rows = rows[np.argsort(np.isin(rows, probed), kind="stable")]
+        else:  # the worst runs are then the noisiest, whose pairs change by themselves
+            rows = self._least_used("probe")
+        self._redraw("probe", rows[:count])
 
     def check(self, count: int) -> None:
         """Pairs from random runs, each used once. Where those run out, new ones are drawn."""

@@ -16,7 +16,7 @@ _LEAST_PROBES, _MOST_PROBES, _MOST_TRIALS = 6, 24, 12  # in a round
 _AMPLE_PAIRS = 72  # quiet pairs that leave at most 5% of redraws unseen
 _AMPLE_ROWS = 200
 _HUNT_ROUNDS = 4  # groups, suspects, probes and the check
-_ROWS_TO_SEE = 50  # times noise over tolerance: rows that show an input of half the tolerance
+_SIGNIFICANT = 25  # the squared t-value at which the surrogate picks an input
 
 
 class Phase(IntEnum):
@@ -77,11 +77,10 @@ class Policy:
 
     def _is_ready(self) -> bool:
         """With noise a check is dear: while it could not pass, new points may teach more."""
-        standing, readings = self.standing, self._readings
+        standing = self.standing
         if not self._progress.is_quiet:
             return False
-        resolution = len(standing.training_rows) * standing.options.tolerance * readings.variance
-        has_seen_all = resolution >= _ROWS_TO_SEE * readings.noise
+        has_seen_all = len(standing.training_rows) >= self._rows_to_see
         return has_seen_all or 3 * costs.pairs_wanted(standing) <= self._runs
 
     def _gather(self, moves: Moves) -> None:
@@ -142,11 +141,17 @@ class Policy:
         return groups[: self._runs - LEAST_PAIRS] if leaves_a_check else groups
 
     @property
+    def _rows_to_see(self) -> int:
+        """The rows on which an input of half the tolerance stands out from the noise."""
+        allowed = self.standing.options.tolerance * self._readings.variance
+        return math.ceil(_SIGNIFICANT * self._readings.noise / (allowed / 2))
+
+    @property
     def _useful_points(self) -> int:
-        """Without noise, what a fair fit to ample rows still misses is better sought directly."""
-        standing = self.standing
-        is_fair = standing.tests.is_sharp and standing.unexplained < FAIR_FIT
-        return _AMPLE_ROWS - len(standing.training_rows) if is_fair else self._runs
+        """What a fair fit to ample rows still misses is better sought directly."""
+        if self.standing.unexplained >= FAIR_FIT:
+            return self._runs
+        return max(_AMPLE_ROWS, 2 * self._rows_to_see) - len(self.standing.training_rows)
 
     @cached_property
     def _spare(self) -> int:

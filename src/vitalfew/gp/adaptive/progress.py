@@ -26,10 +26,12 @@ class Progress:
 
     @property
     def is_quiet(self) -> bool:
-        """Whether the last pairs changed next to nothing, or two rounds of them changed little."""
+        """Whether the last probes changed next to nothing, or two rounds or a check little."""
         last, is_sharp = self._pairs[-2:], self._standing.tests.is_sharp
         if last and is_sharp and self._is_below(last[-1], NOTABLE * self._tolerance):
             return True
+        if last and last[-1].kind == "check" and (check := self._standing.check):
+            return check.share.estimate <= self._tolerance
         # Noise hides much from a few pairs, so then the selection must have held still too.
         is_steady = len(last) == 2 and (is_sharp or last[0].held == self._standing.kept)
         return is_steady and all(self._is_below(step, self._tolerance) for step in last)

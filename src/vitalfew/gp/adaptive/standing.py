@@ -167,6 +167,8 @@ class Standing:
             return True
         if step is not self.readings.pair_steps("probe", "check")[-1]:
             return False
+        if {*step.held} - {*self.picks, *self.tests.alive}:
+            return False
         # A slight newcomer is not worth the loss of the verdict.
         if {*self.picks} <= {*step.held, *self._faint, *self.tests.misses}:
             return True
