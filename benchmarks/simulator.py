@@ -80,7 +80,7 @@ def rare_rows(trials: int) -> Iterator[dict[str, object]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=20, help="studies for each case")
-    parser.add_argument("--trials", type=int, default=2000, help="checks for each coverage")
+    parser.add_argument("--trials", type=int, default=1000, help="checks for each coverage")
     options = parser.parse_args()
     print_table(study_rows(options.seeds))
     print_table(bound_rows(options.trials))

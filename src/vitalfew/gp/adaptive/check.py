@@ -95,7 +95,7 @@ def _mean_square(squares: np.ndarray, most_freedom: float, risk: float) -> Bound
 
 
 def _difference(total: Bounds, part: Bounds) -> Bounds:
-    """Errors of independent terms add in quadrature (Zou and Donner, 2008)."""
+    """Errors of independent terms add in quadrature (Donner and Zou, 2012)."""
     estimate = total.estimate - part.estimate
     below = math.hypot(total.estimate - total.low, part.high - part.estimate)
     above = math.hypot(total.high - total.estimate, part.estimate - part.low)

@@ -148,7 +148,7 @@ class Standing:
     def _faint(self) -> list[str]:
         """Exact pairs force the surrogate to blame its own misfit on inputs, in small shares."""
         has_pairs = np.isin(self.training_rows, self.ledger.rows_of("probe", "check")).any()
-        if self.fit is None or not has_pairs or not self.tests.is_sharp:
+        if self.fit is None or not (has_pairs and self.tests.is_sharp and self.readings.variance):
             return []
         fit, points = self.fit, self.ledger.points.iloc[self.readings.random_rows[:_GAUGING_ROWS]]
         before, limit = fit.predict(points)[0], self.options.tolerance / 2 * self.readings.variance

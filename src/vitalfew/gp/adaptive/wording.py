@@ -17,8 +17,8 @@ Limit = Literal["budget spent", "round limit reached"]
 REFERENCES = [
     "Jansen (1999). Analysis of variance designs for model output. Computer Physics "
     "Communications 117, 35-43.",
-    "Zou and Donner (2008). Construction of confidence limits about effect measures: a general "
-    "approach. Statistics in Medicine 27, 1693-1702.",
+    "Donner and Zou (2012). Closed-form confidence intervals for functions of the normal mean and "
+    "standard deviation. Statistical Methods in Medical Research 21, 347-359.",
 ]
 _SURE = ("check passed", "nothing discarded")
 _PURPOSES: dict[Kind, str] = {
@@ -115,7 +115,7 @@ def methods_text(standing: Standing) -> str:
         f"variance, estimates their joint total Sobol index (Jansen, 1999): "
         f"{_percent(check.share.estimate)}, with a {CONFIDENCE:.0%} upper bound of "
         f"{_percent(check.share.high, ROUND_CEILING)}. The bound combines chi-square limits "
-        "(Zou and Donner, 2008) and allows for repeated looks."
+        "(Donner and Zou, 2012) and allows for repeated looks."
     )
 
 
