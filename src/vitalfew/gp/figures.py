@@ -11,7 +11,7 @@ from vitalfew.gp.importance import interval
 from vitalfew.gp.selection import Selection
 from vitalfew.result import Figure, Table
 
-_MOST_CURVES, _MOST_POINTS, _GRID, _BACKGROUND = 12, 500, 60, 64
+_MOST_CURVES, _MOST_POINTS, _GRID, _BACKGROUND = 12, 500, 60, 32
 
 
 def indices_figure(indices: pd.DataFrame, dependent: bool) -> Figure:
@@ -74,7 +74,7 @@ def main_effects_figure(
     """`population`, (active inputs, rows), holds the rows over which other inputs are averaged."""
     inputs, y = selection.problem.inputs, selection.problem.y
     background = population[:, spread_positions(population.shape[1], _BACKGROUND)]
-    population = population[:, spread_positions(population.shape[1], 4096)]
+    population = population[:, spread_positions(population.shape[1], 2048)]
     overall = draws(population).mean(axis=0)
     parts = []
     for name in ranked[:_MOST_CURVES]:

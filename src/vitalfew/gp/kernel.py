@@ -103,7 +103,8 @@ class Kernel:
 
 def closeness(left: np.ndarray, right: np.ndarray) -> np.ndarray:
     """The squared-exponential correlation between two sets of stretched coordinates."""
+    # Two more columns bring the squared lengths into the same matrix product.
+    left = np.column_stack([left, -0.5 * np.sum(left**2, axis=1), np.ones(len(left))])
+    right = np.column_stack([right, np.ones(len(right)), -0.5 * np.sum(right**2, axis=1)])
     exponent = left @ right.T
-    exponent -= 0.5 * np.sum(left**2, axis=1)[:, None]
-    exponent -= 0.5 * np.sum(right**2, axis=1)
     return np.exp(exponent, out=exponent)

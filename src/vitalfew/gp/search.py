@@ -14,6 +14,7 @@ from vitalfew.gp.wavy import wavy_pairs, wavy_triples
 
 MOST_ACTIVE = 60
 _PATIENCE = 3  # rounds without progress
+_LITTLE_LEFT = 0.015  # of the variance: too little to be worth a long search
 _ALL_AT_ONCE = 10  # inputs
 _FEW_ROWS = 250  # with more, a few inputs no longer hide another
 
@@ -34,7 +35,7 @@ def grow(problem: Problem, fit: ExactFit, known: Set[int], price: float) -> Exac
         strict = _prune(problem, fit, gains, price)
         # A trial that is gaining ground, or keeping up, may be about to break through.
         keeps_up = worth(fit) > worth(before) - price / 2 and new & set(fit.kernel.active)
-        idle_rounds += 0.4 if keeps_up else 1
+        idle_rounds += _PATIENCE if best.unexplained < _LITTLE_LEFT else 0.4 if keeps_up else 1
         if set(strict.kernel.active) != set(best.kernel.active):
             if strict is not fit:
                 strict = problem.fit(strict.kernel)

@@ -1,7 +1,7 @@
 """The Gaussian process in low-rank form: it takes every row, at a cost linear in their number."""
 
 from collections.abc import Callable, Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 import pandas as pd
@@ -12,6 +12,7 @@ from vitalfew.gp.kernel import Design, closeness
 from vitalfew.gp.likelihood import ExactFit
 
 _MOST_LANDMARKS = 500
+_MEAN_SD = 10.0  # a wide prior for a standardised response
 _CHUNK, _STORED_UP_TO = 4096, 60_000  # rows
 
 
@@ -103,7 +104,28 @@ class Surrogate:
         normal = rng.standard_normal((len(self._root), count // 2))
         spread = np.sqrt(self._noise) * solve_triangular(self._root, normal, lower=True, trans="T")
         coefficients = self._coefficients[:, None] + np.hstack([spread, -spread])
-        return lambda values: self._in_units(self._features(values) @ coefficients)
+        rank, encodings = len(self._landmarks), list(map(self.inputs.encoding, self.kernel.active))
+        by_landmark, mean = self._nystrom @ coefficients[:rank], _MEAN_SD * coefficients[-1]
+        by_feature = np.zeros((len(self._kept), coefficients.shape[1]))
+        by_feature[self._kept] = self._sds[:, None] * coefficients[rank:-1]
+        owned = self._tuned.design.spectra.reshape(len(by_feature), len(encodings), -1).any(axis=2)
+
+        # Indices and curves change one input at a time, so the other columns come again.
+        @lru_cache(maxsize=3 * len(encodings))
+        def alone(position: int, column: bytes) -> tuple[np.ndarray, np.ndarray]:
+            encoded = encodings[position].encode(np.frombuffer(column))
+            effect = encoded.features @ by_feature[owned[:, position]]
+            return effect, encoded.coordinates * np.sqrt(self.kernel.rates[position])
+
+        def evaluate(values: np.ndarray) -> np.ndarray:
+            parts = [alone(position, column.tobytes()) for position, column in enumerate(values)]
+            stretched = np.hstack([coordinates for _, coordinates in parts])
+            total = closeness(stretched, self._landmarks) @ by_landmark + mean
+            for effect, _ in parts:
+                total += effect
+            return self._in_units(total)
+
+        return evaluate
 
     def _bases(self) -> Iterable[np.ndarray]:
         """The features of the table's rows, a chunk at a time."""
@@ -115,7 +137,7 @@ class Surrogate:
         parts = [encoding.encode(row) for encoding, row in zip(encodings, values, strict=True)]
         design = Design(values.shape[1], parts)
         product = closeness(self.kernel.stretched(design), self._landmarks) @ self._nystrom
-        mean = np.full(values.shape[1], 10.0)  # a wide prior for a standardised response
+        mean = np.full(values.shape[1], _MEAN_SD)
         return np.column_stack([product, design.features[:, self._kept] * self._sds, mean])
 
     def _beyond_rank(self, basis: np.ndarray) -> np.ndarray:
