@@ -16,7 +16,8 @@ DEFINITION = {"inputs": [{"name": "a", "distribution": "uniform"}]}
 FORMAT_1 = {
     "format.json": '{"format_version": 1}',
     "1/simulator-0.json": """{"created": "2027-01-02T00:00:00+00:00", "files": {}, "definition": {
-        "seed": 1, "design": "latin-hypercube", "command": "./model", "templates": {}, "outputs": {},
+        "seed": 1, "design": "latin-hypercube", "command": "./model",
+        "templates": {}, "outputs": {},
         "inputs": [{"name": "a", "distribution": "uniform", "lower": 0.0, "upper": 1.0}]}}""",
     "1/batches/design-1.jsonl": '{"runs": 2, "purpose": "first design", "notes": {}}\n'
     '{"inputs": {"a": 0.25}, "seed": 5}\n{"inputs": {"a": 0.75}, "seed": 6}\n',

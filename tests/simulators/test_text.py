@@ -72,5 +72,7 @@ def test_no_finite_number_is_a_failure_and_never_zero(returned):
 
 def test_one_missing_response_leaves_the_others():
     outcome = outcome_of({"a": 2, "y": 0, "z": float("nan"), "note": "done"}, {"a": 2})
-    assert [outcome.judged_by(wanted).is_ok for wanted in (["y"], ["z"], [])] == [True, False, False]
+    assert outcome.judged_by(["y"]).is_ok
+    assert not outcome.judged_by(["z"]).is_ok
+    assert not outcome.judged_by([]).is_ok
     assert outcome.responses == {"y": 0, "z": None}

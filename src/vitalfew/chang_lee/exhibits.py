@@ -24,7 +24,8 @@ def rule_summary(screen: Screen, verdicts: Verdicts) -> pd.DataFrame:
             "rule 2": verdicts.rule_2,
         }
     )
-    return summary.iloc[np.lexsort([-ranks.mean(axis=0), -summary["median rank"]])]
+    by_mean = summary.iloc[np.argsort(-ranks.mean(axis=0), kind="stable")]
+    return by_mean.sort_values("median rank", ascending=False, kind="stable")
 
 
 def box_plots(screen: Screen, verdicts: Verdicts, rule: int, stage: str) -> Figure:

@@ -89,7 +89,7 @@ def _check_inputs_kept(
             width = 0 if spec.lower is None or spec.upper is None else spec.upper - spec.lower
             differs = ~np.isclose(found, expected, _ROUNDING, _ROUNDING * (spec.sd or width))
         if differs.any():
-            first = differs.argmax()
+            first = int(differs.argmax())
             raise UserError(
                 f"{sheet}: in row {points.index[first]}, {spec.name!r} was planned as "
                 f"{expected[first]}. Restore it: only the responses may change."
