@@ -36,7 +36,7 @@ def oracle_f1(noise_free: Case, signal_to_noise: float, rng: np.random.Generator
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, default=2, help="for each formula")
+    parser.add_argument("--seeds", type=int, default=1, help="for each formula")
     n_seeds, rng = parser.parse_args().seeds, np.random.default_rng(FIRST_SEED)
 
     def rows() -> Iterator[dict[str, object]]:

@@ -7,7 +7,7 @@ from benchmarks.table_cases import Case, Rng, first, friedman, noise, uniform
 
 
 def borehole(x: np.ndarray, rng: Rng) -> np.ndarray:
-    """Without the two inputs whose share of the variance is under a millionth."""
+    """With its two faintest inputs fixed. The next, the lower aquifer's flow, is barely there."""
     low = np.array([0.05, 990, 63.1, 700, 1120, 9855])[:, None]
     high = np.array([0.15, 1110, 116, 820, 1680, 12045])[:, None]
     radius, upper_head, lower_flow, lower_head, length, conductivity = low + (high - low) * x[:6]

@@ -39,7 +39,7 @@ def index_errors(case: Case, n_seeds: int) -> dict[str, object]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, default=20)
+    parser.add_argument("--seeds", type=int, default=10)
     n_seeds = parser.parse_args().seeds
     by_name = {case.name: case for case in SIGNAL_CASES}
     exact = [paper_example("example-1", 150), by_name["ishigami"], by_name["friedman"]]
