@@ -108,7 +108,9 @@ class Surrogate:
         by_landmark, mean = self._nystrom @ coefficients[:rank], _MEAN_SD * coefficients[-1]
         by_feature = np.zeros((len(self._kept), coefficients.shape[1]))
         by_feature[self._kept] = self._sds[:, None] * coefficients[rank:-1]
-        owned = self._tuned.design.spectra.reshape(len(by_feature), len(encodings), -1).any(axis=2)
+        owned = (
+            self._tuned.design.spectra.reshape(len(by_feature), len(encodings), -1).sum(axis=2) > 0
+        )
 
         # Indices and curves change one input at a time, so the other columns come again.
         @lru_cache(maxsize=3 * len(encodings))
