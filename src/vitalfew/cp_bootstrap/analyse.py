@@ -51,7 +51,7 @@ def _result(run: Bootstrap, sample: Sample, first_method: str | None) -> Result:
         selection_table(METHOD, sample.response, sample.all_inputs, found, sample.left_out),
         evidence_meaning="the share of bootstrap resamples whose best model holds the input",
         explained=run.full.r_squared(run.extra_rss[run.best]),
-        explained_meaning="linear fit, on the rows that chose it",
+        explained_meaning="by a straight-line fit, not cross-validated",
         trust=wording.trust(run),
         next_step=wording.next_step(run),
         warnings=wording.warnings(run, list(missing.index[missing > 0]), first_method),

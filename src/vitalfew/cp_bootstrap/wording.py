@@ -23,11 +23,11 @@ def trust(run: Bootstrap) -> str:
         else f"shows signs of bias: its Cp of {cp:.2f} exceeds its size of {size}"
     )
     return (
-        f"The best model {fit}. It is {'a' if run.clear_winner else 'not a'} clear winner: it "
-        f"is the best in {run.frequency[run.best]:.1%} of the resamples, and its strongest rival "
-        f"in {run.rival_frequency:.1%}. Cp looks for a model without bias and does not control "
-        "false picks, so some selected inputs may be inert. It sees only straight-line effects, "
-        "and can miss an input that acts through a curve or an interaction."
+        f"The best model for your data {fit}. It is {'a' if run.clear_winner else 'not a'} clear "
+        f"winner: it is the best in {run.frequency[run.best]:.1%} of the resamples, and its "
+        f"strongest rival in {run.rival_frequency:.1%}. Cp looks for a model without bias and does "
+        "not control false picks, so some selected inputs may be inert. It sees only straight-line "
+        "effects, and can miss an input that acts through a curve or an interaction."
     )
 
 

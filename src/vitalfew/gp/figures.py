@@ -31,7 +31,7 @@ def indices_figure(indices: pd.DataFrame, dependent: bool) -> Figure:
         "indices",
         "intervals",
         "How much each selected input matters",
-        f"{caption} Bars are 95% intervals.",
+        f"{caption} Black lines are 95% intervals.",
         pd.DataFrame(rows, columns=["label", "value", "low", "high", "series"]),
         x_label="share of variance",
     )
@@ -44,7 +44,7 @@ def interactions_figure(pairs: pd.DataFrame) -> Figure:
         "interactions",
         "intervals",
         "Inputs that act together",
-        "The share of variance from effects that need both inputs. Bars are 95% intervals.",
+        "The share of variance from effects that need both inputs. Black lines are 95% intervals.",
         data[["label", "value", "low", "high"]],
         x_label="share of variance",
     )
@@ -130,20 +130,24 @@ def tables(near_misses: dict[str, float], twins: pd.DataFrame, pairs: pd.DataFra
             "Near misses",
             "Not selected. Each would have been at about the false-alarm rate shown; "
             "more rows would settle it.",
-            pd.DataFrame(near_misses.items(), columns=["input", "false_alarm_rate"]),
+            pd.DataFrame(near_misses.items(), columns=["input", "false-alarm rate"]),
         ),
         Table(
             "stand_ins",
             "Stand-ins",
             f"These inputs have a rank correlation beyond {STAND_IN_CORRELATION} with a selected "
             "one, of either sign. Either of the two may be the real cause.",
-            twins.reset_index(drop=True),
+            _with_plain_headings(twins.reset_index(drop=True)),
         ),
         Table(
             "interactions",
             "Interactions",
             "The share of variance from effects that need both inputs, with its 95% interval.",
-            pairs,
+            _with_plain_headings(pairs),
         ),
     ]
     return [table for table in candidates if len(table.data)]
+
+
+def _with_plain_headings(table: pd.DataFrame) -> pd.DataFrame:
+    return table.rename(columns=lambda name: name.replace("_", " "))

@@ -63,7 +63,8 @@ class Wording:
         )
 
     def next_step(self) -> str:
-        if self.near_misses:
+        # What is left of a nearly exact fit is too little to be worth more rows.
+        if self.near_misses and (self.explained or 0) < 0.999:
             return f"Add {self._rows} to settle the near misses: {listing(self.near_misses)}."
         if self.explained is None or self.explained < GOOD_FIT:
             return (
@@ -85,7 +86,7 @@ class Wording:
             found.append(
                 f"Selected inputs depend on each other (most of all {' and '.join(self.dependent)})"
                 ", so Sobol indices would mislead. They are ranked by the loss on leaving each "
-                "out, given as 'total'; 'first_order' is what each predicts alone. In such "
+                "out, shown as Total; First order is what each predicts alone. In such "
                 "a table an input can be selected as the proxy for others that move with it."
             )
         if len(self.selection.wild_rows):
@@ -116,7 +117,7 @@ class Wording:
         if len(np.unique(self.selection.problem.y)) == 2:
             return (
                 f"As {response} has two values, the indices refer to the probability of the "
-                "higher one, and R2 is low even for a sound fit."
+                "higher one. Such a response is hard to predict, even from the right inputs."
             )
         fitted_on = {
             "plain": "",
@@ -146,6 +147,6 @@ class Wording:
             f"posterior draws of the surrogate, over the inputs' {over}."
         )
         return (
-            f"{text} {len(self.selection.selected)} passed, with a leave-one-out R2 of "
+            f"{text} Of these, {len(self.selection.selected)} passed, with a leave-one-out R2 of "
             f"{self.explained:.3f}. {importance} {self.scale()}"
         )

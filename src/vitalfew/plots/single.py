@@ -29,7 +29,7 @@ def agreement(figure: Figure) -> StyledFigure:
         notes.append("The two observed values are spread sideways to show the points.")
     scale = horizontal_scale(finite(observed, predicted), _HEIGHT)
     cloud = Cloud(observed, predicted, scale, _MOST_POINTS)
-    key = [("Perfect prediction", _DASHED)]
+    key = [("Equal values", _DASHED)]
     labels = figure.x_label or "Observed", figure.y_label or "Predicted"
     sheet, axes = _frame(figure.title, labels, scale, scale, key, notes + cloud.notes, square=True)
     cloud.draw(axes, BLUE)
