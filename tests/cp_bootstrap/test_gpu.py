@@ -19,7 +19,7 @@ def gpu():
     try:
         return require_gpu()
     except UserError as error:
-        pytest.skip(str(error))
+        pytest.skip(f"needs a GPU. {error}")
 
 
 @pytest.mark.parametrize("case", CASES)

@@ -8,8 +8,13 @@ from vitalfew import CpBootstrap
 
 
 @parametrize_with_checks([CpBootstrap(20)])
-def test_follows_scikit_learn(estimator, check):
-    check(estimator)
+def test_follows_scikit_learn(estimator, check, monkeypatch):
+    monkeypatch.setenv("SCIPY_ARRAY_API", "1")  # or one check skips itself
+    if "array_api" in str(check):  # its table has redundant columns, which must be refused
+        with pytest.raises(ValueError, match="collinear"):
+            check(estimator)
+    else:
+        check(estimator)
 
 
 def test_selects_and_predicts_by_least_squares():

@@ -12,7 +12,8 @@ from vitalfew.result import SELECTION_COLUMNS
 
 @pytest.mark.filterwarnings("ignore:No features were selected")
 @parametrize_with_checks([Screener()])
-def test_follows_scikit_learn(estimator, check):
+def test_follows_scikit_learn(estimator, check, monkeypatch):
+    monkeypatch.setenv("SCIPY_ARRAY_API", "1")  # or one check skips itself
     check(estimator)
 
 
