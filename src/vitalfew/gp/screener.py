@@ -4,6 +4,7 @@ from numbers import Real
 from typing import Any, Self
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from vitalfew.errors import UserError
 from vitalfew.gp.analyse import analyse, describe
@@ -50,9 +51,11 @@ class Screener(ResultSelector):
             self._predictor = None
             self._keep(analyse(sample, options, seed))
         else:
-            selection = select(sample, options, seed)
-            self._predictor = selection.surrogate if selection.selected else None
-            self._keep(describe(selection, options, seed))
+            # The matrices are small: more threads gain nothing, and crawl on a busy machine.
+            with threadpool_limits(1, user_api="blas"):
+                selection = select(sample, options, seed)
+                self._predictor = selection.surrogate if selection.selected else None
+                self._keep(describe(selection, options, seed))
         return self
 
     def predict(self, X: Any) -> np.ndarray:
