@@ -6,7 +6,7 @@ from vitalfew.chang_lee.screen import load_screens
 from vitalfew.chang_lee.stopping import Verdicts
 from vitalfew.dataset import Dataset
 from vitalfew.files import read_json
-from vitalfew.result import save_results
+from vitalfew.result import save_results, with_versions
 
 
 def main(
@@ -30,4 +30,4 @@ def main(
         )
         for sample in Dataset.load(data).samples()
     ]
-    save_results(results, found)
+    save_results(results, with_versions(found))

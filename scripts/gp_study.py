@@ -2,7 +2,7 @@ from pathlib import Path
 
 from vitalfew.gp.adaptive.analyse import analyse_study
 from vitalfew.gp.adaptive.options import AdaptiveOptions
-from vitalfew.result import save_results
+from vitalfew.result import save_results, with_versions
 from vitalfew.runs.history import load_history
 from vitalfew.seeds import derive_seed
 from vitalfew.space import Space
@@ -11,4 +11,5 @@ from vitalfew.study.plan import Campaign
 
 def main(campaign: Campaign, options: AdaptiveOptions, budget: int, results: Path) -> None:
     history, seed = load_history(campaign, "gp"), derive_seed(campaign.seed, "gp")
-    save_results(results, analyse_study(history, Space(campaign.inputs), options, budget, seed))
+    found = analyse_study(history, Space(campaign.inputs), options, budget, seed)
+    save_results(results, with_versions(found))

@@ -112,13 +112,16 @@ def nothing_selected(method: str, response: str, inputs: list[str], reason: str)
     return Result(method, response, selection, warnings=[f"Nothing was selected: {reason}."])
 
 
-def save_results(path: Path, results: list[Result]) -> None:
-    """With the versions of this job's environment, which the report's job cannot see."""
+def with_versions(results: list[Result]) -> list[Result]:
+    """Adds the versions of this job's environment, which the report's job cannot see."""
     loaded = {name: sys.modules[name].__version__ for name in _LIBRARIES if name in sys.modules}
-    saved = [_with_tables(asdict(result), _columns_of) for result in results]
-    for fields in saved:
-        fields["details"]["versions"] = loaded | fields["details"].get("versions", {})
-    write_json(path, saved)
+    for result in results:
+        result.details["versions"] = loaded | result.details.get("versions", {})
+    return results
+
+
+def save_results(path: Path, results: list[Result]) -> None:
+    write_json(path, [_with_tables(asdict(result), _columns_of) for result in results])
 
 
 def load_results(path: Path) -> list[Result]:

@@ -9,7 +9,6 @@ import pytest
 from report.examples import AWKWARD_NAMES, result_of, source_of, table_of
 
 import vitalfew
-from vitalfew.report.source import Source
 from vitalfew.report.write import write_report
 from vitalfew.result import SELECTION_COLUMNS, load_results, nothing_selected, save_results
 
@@ -102,10 +101,8 @@ def test_the_page_leads_with_the_answer_and_embeds_the_saved_figures(written):
 
 def test_saved_and_reloaded_results_give_the_same_bytes(written, tmp_path):
     source, results = study()
-    source.save(tmp_path / "source.json")
     save_results(tmp_path / "results.json", results)
-    again = Source.load(tmp_path / "source.json"), load_results(tmp_path / "results.json")
-    write_report(tmp_path / "out", *again)
+    write_report(tmp_path / "out", source, load_results(tmp_path / "results.json"))
     assert contents(tmp_path / "out") == written
 
 

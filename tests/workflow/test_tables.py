@@ -29,7 +29,10 @@ def test_screen_says_what_it_read_and_answers_for_each_response(table, tmp_path)
     assert selected(out, response="Yield") == {"a b", "$x_1"}
     assert selected(out, response="cost") == {"température"}
     assert list(pd.read_csv(out / "selection.csv")) == SELECTION_COLUMNS
-    assert json.loads((out / "summary.json").read_text())["seed"] == 0
+    summary = json.loads((out / "summary.json").read_text())
+    assert summary["seed"] == 0
+    assert "snakemake" in summary["versions"]
+    assert "scipy" in summary["results"][0]["details"]["versions"]
 
     pd.read_csv(table, sep=";", decimal=",").eval("Yield = `température`").to_csv(
         table, index=False
