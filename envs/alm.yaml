@@ -11,3 +11,6 @@ dependencies:
   - pip
   - pip:
       - pydoe==1.8.0
+variables:
+  # Or R spends seconds probing Java each time that a job activates the environment.
+  JAVA: "false"

@@ -6,3 +6,6 @@ dependencies:
   - r-base =4.5
   - rpy2 =3.6
   - r-nnet =7.3_21
+variables:
+  # Or R spends seconds probing Java each time that a job activates the environment.
+  JAVA: "false"

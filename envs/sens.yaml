@@ -7,3 +7,6 @@ dependencies:
   - rpy2 =3.6
   - r-cluster =2.1
   - r-rpart =4.1
+variables:
+  # Or R spends seconds probing Java each time that a job activates the environment.
+  JAVA: "false"

@@ -56,7 +56,7 @@ QUICK_EFFORT = {
     "alm_rounds": 5,
     "alm_candidates": 1000,
     "sens_burn": 200,
-    "sens_draws": 100,
-    "sens_thin": 2,
+    "sens_draws": 50,
+    "sens_thin": 4,
     "sens_rows": 200,
 }
