@@ -67,9 +67,10 @@ def test_an_interrupted_retry_keeps_its_claim(tmp_path):
     ]
 
 
-def open_version(folder, still_valid=None, outcome=None):
+def open_version(folder, still_valid=None, outcome=None, files=("model", "log")):
     root = folder / "store"
-    version, notices = choose_version(root, DEFINITION, ["model", "log"], folder, still_valid)
+    version, notices = choose_version(root, DEFINITION, list(files), folder, still_valid)
+    assert version.fingerprint.changed_files(folder) == []  # or no job would start a run
     version.save(root)
     version.store(root).add_attempt(Attempt("design-1", 1, 1, RUN, outcome or Outcome({"y": 1})))
     return version.number, " ".join(notices)
@@ -93,6 +94,22 @@ def test_versions_follow_the_models_file(tmp_path):
     assert open_version(tmp_path, code)[0] == 3
     model.write_text("first")
     assert open_version(tmp_path) == (1, "")
+
+
+def test_a_file_counts_from_when_it_is_watched_until_it_no_longer_is(tmp_path):
+    for name in ("model", "mesh", "counter"):
+        (tmp_path / name).write_text("first")
+    assert open_version(tmp_path, files=["model", "counter"]) == (1, "")
+    (tmp_path / "counter").write_text("written by the runs")
+    assert open_version(tmp_path, files=["model"]) == (1, "")
+    assert open_version(tmp_path, files=["model", "mesh"]) == (1, "")
+    (tmp_path / "mesh").write_text("second")
+    number, notice = open_version(tmp_path, files=["model", "mesh"])
+    assert number == 2
+    assert "(mesh)" in notice
+    assert open_version(tmp_path, notice.split('"')[1], files=["model", "mesh"]) == (1, "")
+    (tmp_path / "mesh").write_text("first")
+    assert open_version(tmp_path, files=["model", "mesh"]) == (1, "")
 
 
 def test_a_version_in_which_every_run_failed_is_tried_anew(tmp_path):

@@ -524,7 +524,7 @@ $defs:
         title: Watch
         type: array
       unwatch:
-        description: Files that the command names, but that do not.
+        description: Files that the model names or imports, but that do not.
         items:
           format: path
           type: string

@@ -1,6 +1,6 @@
 """Which of the stored runs belong to the simulator as it is now."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -57,7 +57,7 @@ def choose_version(
     still_valid: str | None,
 ) -> tuple[Version, list[str]]:
     """The version to go on with, and what the user must be told of it."""
-    stored = stored_versions(root)
+    stored = _with_all_known_files(stored_versions(root))
     # Where every run failed, the cause may lie outside the study, so those runs are tried anew.
     usable = [version for version in stored if not _has_only_failures(version.store(root))]
     useful = [version for version in usable if version.store(root).has_any("ok")]
@@ -78,7 +78,7 @@ def choose_version(
         _check_same_inputs(declared[-1].fingerprint.definition, definition)
         return Version(declared[-1].number, current, now), []
     if matching := [version for version in declared or usable if not changes(version)]:
-        return matching[-1], []
+        return replace(matching[-1], fingerprint=current), []
     fresh = Version(max((version.number for version in stored), default=0) + 1, current, now)
     if not useful:
         return fresh, []
@@ -89,6 +89,18 @@ def choose_version(
         f"{root.name}/{latest.number}, and not used. If they are still valid, set "
         f'`still_valid: "{code(latest)}"` under `simulator` to go on with them.'
     ]
+
+
+def _with_all_known_files(versions: list[Version]) -> list[Version]:
+    """A file that came to be watched later counts as it was first seen."""
+    completed = []
+    for version in versions:
+        own, files = version.fingerprint, {}
+        for other in reversed(versions):
+            if other.number == version.number and not own.changes(other.fingerprint):
+                files |= other.fingerprint.files
+        completed.append(replace(version, fingerprint=replace(own, files=files)))
+    return completed
 
 
 def _has_only_failures(store: Store) -> bool:

@@ -8,13 +8,13 @@ import shutil
 import sys
 from dataclasses import dataclass
 from functools import cache
-from importlib.machinery import PathFinder
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 from vitalfew.simulators.options import SimulatorOptions
 from vitalfew.simulators.placeholders import fill_command
+from vitalfew.simulators.python_sources import module_files, with_imports
 
 # Which of these the path finds differs from one terminal to the next; the model does not.
 _LAUNCHER = re.compile(
@@ -48,8 +48,13 @@ def watched_files(options: SimulatorOptions, study_folder: Path) -> list[str]:
     files = [*options.templates.values(), *options.watch]
     if options.command:
         files += _named_in(options.command, study_folder)
-    if options.python:
-        files += _source_of(options.python, study_folder)
+    source = (options.python or "").rpartition(":")[0]
+    files += [study_folder / source] if source.endswith(".py") else []
+    scripts = [file for file in files if file.suffix == ".py"]
+    folders = [*(script.parent for script in scripts), study_folder]
+    if source and not source.endswith(".py"):
+        scripts += module_files(source, [study_folder, *map(Path, sys.path)])
+    files += with_imports(scripts, folders)
     paths = {Path(os.path.normpath(file)) for file in files} - set(options.unwatch)
     return sorted(
         str(path.relative_to(study_folder) if path.is_relative_to(study_folder) else path)
@@ -91,17 +96,3 @@ def _named_in(command: str, study_folder: Path) -> list[Path]:
         elif program := shutil.which(text):
             files.append(Path(program).absolute())
     return [file for file in files if not str(file).startswith(_SYSTEM_FOLDERS)]
-
-
-def _source_of(target: str, study_folder: Path) -> list[Path]:
-    source = target.rpartition(":")[0]
-    if source.endswith(".py"):
-        return [study_folder / source]
-    # Finds the module without running the user's code.
-    folders, spec = [str(study_folder), *sys.path], None
-    for part in source.split("."):
-        spec = PathFinder.find_spec(part, folders)
-        if spec is None:
-            return []
-        folders = list(spec.submodule_search_locations or [])
-    return [Path(spec.origin)] if spec and spec.origin else []

@@ -71,7 +71,7 @@ class SimulatorOptions:
     envmodules: list[str] = option("Environment modules, loaded with `--sdm env-modules`.", list)
     conda: str | None = option("A conda environment (file or name), used with `--sdm conda`.", None)
     watch: list[Path] = option("Further files whose change makes earlier runs outdated.", list)
-    unwatch: list[Path] = option("Files that the command names, but that do not.", list)
+    unwatch: list[Path] = option("Files that the model names or imports, but that do not.", list)
     still_valid: str | None = option(
         "Declares earlier runs valid after a change. The notice of the change gives the code.", None
     )
