@@ -67,6 +67,28 @@ def test_a_failed_job_shows_its_cause(tmp_path):
     assert "Error in rule" not in printed
 
 
+def test_a_table_that_cp_bootstrap_cannot_take_still_gets_the_other_answer(tmp_path):
+    frame = pd.DataFrame(np.random.default_rng(0).random((30, 40))).add_prefix("x")
+    frame.assign(y=frame["x3"] ** 2).to_csv(tmp_path / "t.csv")
+    flags = ["--response", "y", "--method", "gp", "cp-bootstrap"]
+    printed = vitalfew("screen", "t.csv", *flags, cwd=tmp_path)
+    assert "Not analysed: cp-bootstrap needs more rows than factors" in printed
+    assert "Comparison" not in printed
+    assert selected(tmp_path / "results", "gp") == {"x3"}
+    rows = pd.read_csv(tmp_path / "results" / "selection.csv").query("method == 'cp-bootstrap'")
+    assert set(rows["note"]) == {"not analysed"}
+
+
+@pytest.mark.parametrize(
+    ("flag", "shown"), [("-n", "gp_screen"), ("--dag", "digraph"), ("--list-rules", "gp_screen")]
+)
+def test_looking_at_the_workflow_writes_no_output(table, tmp_path, flag, shown):
+    (tmp_path / "s.yaml").write_text("table: {path: my table.csv, responses: [cost]}")
+    snakemake = [*SNAKEMAKE, "-s", ROOT / "Snakefile", "--configfile", "s.yaml", flag]
+    assert shown in run(snakemake, cwd=tmp_path)
+    assert not (tmp_path / "results").exists()
+
+
 def test_the_users_own_files_are_never_replaced(table, tmp_path):
     (tmp_path / "report.html").touch()
     assert "already holds report.html" in refusal(

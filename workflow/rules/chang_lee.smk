@@ -35,7 +35,7 @@ use rule check_bart as check_tgp with:
 
 rule encode:
     input:
-        data=WORK / "data" / "{runs}.npz",
+        data=rows_of("{runs}"),
     output:
         problems=CHANG_LEE / "{runs}" / "problems.npz",
     log:

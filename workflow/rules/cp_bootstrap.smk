@@ -16,6 +16,7 @@ rule cp_bootstrap:
         runtime=growing(30),
     params:
         options=as_json(STUDY.cp_bootstrap),
+        is_alone=as_json(len(STUDY.methods) == 1),
         seed=job_seed("cp-bootstrap"),
     shell:
         script(
@@ -23,6 +24,7 @@ rule cp_bootstrap:
             "input.data",
             "input.earlier",
             "params.options",
+            "params.is_alone",
             "params.seed",
             "output.results",
         )

@@ -4,6 +4,7 @@ from functools import cache
 
 from vitalfew.files import read_json
 from vitalfew.seeds import digest
+from vitalfew.study.plan import data_file
 
 # Snakemake does not lengthen a chain of checkpoints whose last output exists. So each budget, and
 # each set of options, has its own files. Rounds that the store already holds are only looked up.
@@ -76,10 +77,16 @@ def runs_to_gather(wildcards):
     return [mark for batch, size in rounds.items() for mark in simulated(batch, size)]
 
 
+def rows_of(runs):
+    """A table is saved as the study is planned, which a dry run does not do."""
+    saved = data_file(WORK, runs if CAMPAIGN else "design")
+    return saved if CAMPAIGN or saved.exists() else []
+
+
 def data_of(method):
     """The rows that a method ends with."""
     own = {"gp": GP_CHAIN, "chang-lee": "alm" if ALM_ROUNDS else "design"}
-    return WORK / "data" / f"{own.get(method, 'design') if CAMPAIGN else 'design'}.npz"
+    return rows_of(own.get(method, "design"))
 
 
 def result_of(method):

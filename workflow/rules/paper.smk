@@ -91,7 +91,7 @@ if "crime" in PARTS:
             )
 
     CRIME_FILES = [
-        *rules.paper_crime_read_table.output,
+        rules.paper_crime_encode.input.data,
         *rules.paper_crime_fives.output,
         *expand(rules.paper_crime_error.output, measure=CRIME_MEASURES),
     ]

@@ -79,7 +79,7 @@ rule gather_runs:
     input:
         runs_to_gather,
     output:
-        data=WORK / "data" / "{runs}.npz",
+        data=rows_of("{runs}"),
     log:
         LOGS / "gather_runs" / "{runs}.log",
     localrule: True

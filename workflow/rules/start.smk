@@ -11,11 +11,13 @@ if not find_spec("vitalfew"):
     sys.path.insert(0, str(Path(workflow.current_basedir).parents[1] / "src"))
 
 from vitalfew.errors import UserError
+from vitalfew.inspection import only_inspects
 from vitalfew.study.model import Study
 from vitalfew.study.plan import Plan
 
 DEPLOYMENT = [method.item_to_choice() for method in workflow.deployment_settings.deployment_method]
-DRY_RUN = workflow.output_settings.dryrun
+# Snakemake settles what it was asked to do only after parsing.
+DRY_RUN = workflow.output_settings.dryrun or only_inspects(sys.argv)
 OUT = Path(config.get("out", Study.out))
 
 
@@ -43,7 +45,7 @@ def open_plan():
 
     with without_traceback():
         plan = open_study(config, workflow.overwrite_configfiles, DEPLOYMENT, dry_run=DRY_RUN)
-    if DRY_RUN:
+    if workflow.output_settings.dryrun:
         logger.info("\n".join(plan.lines + plan.notices))
     clear_stale_lock()
     return plan

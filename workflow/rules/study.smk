@@ -18,7 +18,11 @@ wildcard_constraints:
 
 include: "dependencies.smk"
 include: "settings.smk"
-include: "table.smk" if STUDY.table else "simulate.smk"
+
+
+if CAMPAIGN:
+
+    include: "simulate.smk"
 
 
 for method in STUDY.methods:

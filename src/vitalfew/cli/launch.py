@@ -15,13 +15,14 @@ from vitalfew.bundle import ROOT, SNAKEFILE
 from vitalfew.cli.progress import Observer, showing
 from vitalfew.errors import UserError, WaitingForUser
 from vitalfew.files import write_text
+from vitalfew.inspection import only_inspects
 from vitalfew.seeds import digest
 from vitalfew.study.folder import answer_text
 from vitalfew.study.load import parse_study
 from vitalfew.study.model import Study
 
 # With these, Snakemake's own output is what the user asked for.
-_INFORMING_FLAGS = {"--report", "--lint", "--unlock", "--printshellcmds", "-p", "--dryrun"}
+_INFORMING_FLAGS = {"--unlock", "--printshellcmds", "-p", "--dryrun"}
 _LINES_OF_A_CRASH = 25
 
 
@@ -43,7 +44,8 @@ def launch(study: dict[str, Any], arguments: Namespace, for_snakemake: list[str]
         *("--workflow-profile", ROOT / "profiles" / "default"),
         *_workflow_flags(arguments, for_snakemake),
     ]
-    is_quiet = not (arguments.verbose or arguments.dry_run or _INFORMING_FLAGS & {*for_snakemake})
+    informs = only_inspects(for_snakemake) or _INFORMING_FLAGS & {*for_snakemake}
+    is_quiet = not (arguments.verbose or arguments.dry_run or informs)
     observer, log = Observer(out), out / "logs" / "snakemake.log"
     with ExitStack() as stack:
         if is_quiet:

@@ -9,7 +9,7 @@ import pandas as pd
 from vitalfew.cp_bootstrap import exhibits, wording
 from vitalfew.cp_bootstrap.bootstrap import Bootstrap, run_bootstrap
 from vitalfew.cp_bootstrap.device import open_device
-from vitalfew.cp_bootstrap.full_model import fit_full_model
+from vitalfew.cp_bootstrap.full_model import UnsuitableData, fit_full_model
 from vitalfew.cp_bootstrap.options import CpOptions
 from vitalfew.dataset import Sample
 from vitalfew.result import Result, nothing_selected, selection_table
@@ -22,6 +22,17 @@ def analyse(
 ) -> Result:
     """`kept_by` names another method and the inputs that it kept, the only ones to study."""
     return analyse_with_models(sample, options, seed, kept_by)[0]
+
+
+def analyse_or_decline(
+    sample: Sample, options: CpOptions, seed: int, kept_by: tuple[str, list[str]] | None
+) -> Result:
+    """Beside other methods, data that this one cannot take must not cost their answers."""
+    try:
+        return analyse(sample, options, seed, kept_by)
+    except UnsuitableData as refusal:
+        declined = nothing_selected(METHOD, sample.response, sample.all_inputs, "not analysed")
+        return replace(declined, warnings=[f"Not analysed: {refusal}"])
 
 
 def analyse_with_models(

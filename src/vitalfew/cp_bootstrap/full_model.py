@@ -21,6 +21,10 @@ EXACT = 1e-10  # the same for the response
 INVOLVED = 1e-5  # the least weight, against the largest, of a column named in a message
 
 
+class UnsuitableData(UserError):
+    """No linear model of all the inputs can be fitted and resampled."""
+
+
 @dataclass(frozen=True)
 class FullModel:
     factors: list[Factor]
@@ -99,17 +103,17 @@ def _check_size(factors: list[Factor], rows: int) -> None:
     count = f"{width:,} columns (the intercept and {len(factors) - 1:,} inputs"
     count += f"; of the categorical ones, {listing(wide)})" if wide else ")"
     if rows <= width:
-        raise UserError(
+        raise UnsuitableData(
             f"cp-bootstrap needs more rows than factors, but there are {rows:,} rows for {count}. "
             f"Supply at least {width + 1:,} rows, leave inputs out, or use the method gp."
         )
     if width > MOST_COLUMNS:
-        raise UserError(
+        raise UnsuitableData(
             f"cp-bootstrap takes at most {MOST_COLUMNS:,} columns, but there are {count}. "
             "Leave inputs out, or use the method gp."
         )
     if rows * width > MOST_CELLS:
-        raise UserError(
+        raise UnsuitableData(
             f"cp-bootstrap takes at most {MOST_CELLS // width:,} rows for {count}. "
             "Use a random sample of the rows."
         )
@@ -121,7 +125,7 @@ def _check_collinearity(triangle: np.ndarray, names: np.ndarray) -> None:
         return
     first = int(redundant.argmax())
     partners = [name for name in _sources(triangle, first, names) if name != names[first]]
-    raise UserError(
+    raise UnsuitableData(
         f"cp-bootstrap cannot tell collinear inputs apart: {names[first]} is a linear function "
         f"of {listing(partners)}, wholly or in some of its levels. "
         f"Leave out {listing(dict.fromkeys(names[redundant]))}, or use the method gp."
@@ -133,7 +137,7 @@ def _check_residual(
 ) -> None:
     if triangle[-1, -1] > EXACT * np.linalg.norm(triangle[:, -1]) + rounding:
         return
-    raise UserError(
+    raise UnsuitableData(
         f"cp-bootstrap found an exact fit: {response} is a linear function of "
         f"{listing(_sources(triangle, len(names), names))} to within rounding, so there is no "
         "error to resample. Those are the inputs that matter; if one of them is only a copy of "

@@ -95,7 +95,7 @@ def _with_all_known_files(versions: list[Version]) -> list[Version]:
     """A file that came to be watched later counts as it was first seen."""
     completed = []
     for version in versions:
-        own, files = version.fingerprint, {}
+        own, files = version.fingerprint, dict[str, str | None]()
         for other in reversed(versions):
             if other.number == version.number and not own.changes(other.fingerprint):
                 files |= other.fingerprint.files

@@ -53,5 +53,10 @@ def plan_file(out: Path) -> Path:
     return out / "work" / "plan.json"
 
 
+def data_file(work: Path, runs: str) -> Path:
+    """A saved Dataset: a table, or the first design, is `design`."""
+    return work / "data" / f"{runs}.npz"
+
+
 def store_root(out: Path) -> Path:
     return out / "store"

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from vitalfew import __version__
-from vitalfew.files import to_json, write_json
+from vitalfew.files import read_json, to_json, write_json
 from vitalfew.runs.versions import choose_version
 from vitalfew.seeds import digest
 from vitalfew.simulators.fingerprint import hash_file, watched_files
@@ -13,7 +13,7 @@ from vitalfew.simulators.options import SimulatorOptions
 from vitalfew.study.budget import Spent, Split, split_budget
 from vitalfew.study.folder import REPORT_OUTPUTS, RUN_OUTPUTS, check_safe_to_write, claim
 from vitalfew.study.model import Study
-from vitalfew.study.plan import Campaign, Plan, plan_file, store_root
+from vitalfew.study.plan import Campaign, Plan, data_file, plan_file, store_root
 from vitalfew.tables.options import TableOptions
 
 
@@ -27,7 +27,7 @@ def prepare(study: Study, inputs_file: Path | None, *, dry_run: bool) -> Plan:
     if not dry_run:
         claim(study.out, outputs)
     if table:
-        plan = _plan_table(study, table)
+        plan = _plan_table(study, table, dry_run)
     else:
         assert simulator
         plan = _plan_simulator(study, simulator, dry_run)
@@ -36,14 +36,24 @@ def prepare(study: Study, inputs_file: Path | None, *, dry_run: bool) -> Plan:
     return plan
 
 
-def _plan_table(study: Study, options: TableOptions) -> Plan:
+def _plan_table(study: Study, options: TableOptions, dry_run: bool) -> Plan:
+    """A table is read once: the jobs, and any later start, take what was saved of it."""
+    contents = [hash_file(path) for path in (options.path, options.responses_path) if path]
+    work = _work_folder(study, to_json(options), contents)
+    data, account = data_file(work, "design"), work / "table.json"
+    if data.exists() and account.exists():
+        return Plan(study, work, **read_json(account))
+
     from vitalfew.tables.load import load_table
 
     dataset, lines = load_table(options)
-    contents = [hash_file(path) for path in (options.path, options.responses_path) if path]
-    work = _work_folder(study, to_json(options), contents)
     n_rows, n_columns = dataset.inputs.shape
-    return Plan(study, work, n_rows, n_columns - len(dataset.left_out), lines, [])
+    n_inputs = n_columns - len(dataset.left_out)
+    facts: dict[str, Any] = {"n_rows": n_rows, "n_inputs": n_inputs, "lines": lines, "notices": []}
+    if not dry_run:
+        dataset.save(data)
+        write_json(account, facts)
+    return Plan(study, work, **facts)
 
 
 def _plan_simulator(study: Study, options: SimulatorOptions, dry_run: bool) -> Plan:
