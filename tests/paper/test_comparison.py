@@ -51,5 +51,6 @@ def test_the_whole_reproduction_with_the_shortest_chains(shared_data, tmp_path):
         (ours,) = crime[crime.index.str.contains(f"{whose}'s five")]["ours"]
         assert float(ours) == pytest.approx(error, rel=0.1)
     page = (tmp_path / "paper" / "comparison.html").read_text()
-    assert page.count("<img") == 9
+    assert page.count("<img") == 14  # seven parts, by the published method and by gp
+    assert "Table 2, as published" in page
     assert "quick effort, with dbarts" in page

@@ -1,13 +1,13 @@
 """Each published figure beside ours and beside gp, with a verdict by fixed rules."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from vitalfew.paper import published
-from vitalfew.result import Result
+from vitalfew.result import Result, Table
 from vitalfew.simulators.builtin import BUILTINS
 
 RULES = (
@@ -55,12 +55,30 @@ def example_rows(name: str, ours: Result, gp: Result, runs: int, gp_runs: int) -
     return [*rows, Row("Simulator runs", str(paper.runs), str(runs), f"{gp_runs}, with the check")]
 
 
-def crime_rows(ours: Result, measured: CrimeErrors) -> list[Row]:
+def published_tables(name: str, ours: Result) -> list[Table]:
+    """What is too long for a row: the lists of 30, and the paper's table of ranks."""
+    paper = published.EXAMPLES.get(name)
+    kept = {
+        "published": _joined(paper.by_main_effect if paper else published.CRIME_KEPT),
+        "here": _joined(_numbered(ours.details["kept"])),
+    }
+    lists = pd.DataFrame(kept.items(), columns=["list", "inputs"])
+    tables = [Table("kept", "The 30 kept", "The inputs that pass the BART screen.", lists)]
+    if paper:
+        ranks = pd.DataFrame(paper.ranks).add_prefix("x")
+        ranks.insert(0, "replicate", ranks.index + 1)
+        caption = "The ranks of the paper's picks after ALM. Ours follow, in the same form."
+        tables.append(Table("published", f"Table {paper.number}, as published", caption, ranks))
+    return tables
+
+
+def crime_rows(ours: Result, gp: Result, measured: CrimeErrors) -> list[Row]:
     fives, errors, tgp_rows = measured.fives, measured.errors, measured.tgp_rows
     paper_five = published.CRIME_FIVES["paper"][0]
+    picks = _list_row("Figure 3: picks of rule 1", paper_five, _numbered(ours.selected))
     rows = [
         _list_row("The 30 kept", published.CRIME_KEPT, _numbered(ours.details["kept"])),
-        _list_row("Figure 3: picks of rule 1", paper_five, _numbered(ours.selected)),
+        replace(picks, gp=_joined(_numbered(gp.selected))),
     ]
     for model, value in published.CRIME_RESIDUAL_VARIANCES.items():
         item = f"Residual variance: {model} on the paper's {30 if model == 'least-squares' else 5}"

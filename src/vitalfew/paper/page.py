@@ -1,17 +1,17 @@
 """comparison.html and comparison.csv."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pandas as pd
 
 from vitalfew.files import read_json, write_text
 from vitalfew.paper import compare
-from vitalfew.paper.published import EXAMPLES
+from vitalfew.paper.published import EXAMPLES, PROMISING_MODELS
 from vitalfew.plots.draw import draw
 from vitalfew.report.page import render
-from vitalfew.result import Result, load_results
+from vitalfew.result import Figure, Result, Table, load_results
 from vitalfew.tables.write import write_csv
 
 _TITLES = {
@@ -23,7 +23,8 @@ _TITLES = {
     "fire-rescue": "Cheng: Fire and Rescue (a synthetic design of the same shape)",
     "ericsson": "Cheng: Ericsson supply chain (a synthetic design of the same shape)",
 }
-_SHOWN = ("sensitivity", "ranks", "cp", "models")
+# The counterparts of the sources' own figures and tables.
+_SHOWN = ("sensitivity_before_alm", "ranks_after_alm", "sensitivity", "cp", "models")
 
 
 @dataclass(frozen=True)
@@ -50,28 +51,34 @@ def write_comparison(
 ) -> None:
     sections, table = [], []
     for name in (name for name in _TITLES if name in parts):
-        part = parts[name]
-        if name in EXAMPLES:
-            ours, gp = part.result("chang-lee"), parts[f"{name}-gp"]
-            rows = compare.example_rows(name, ours, gp.result("gp"), part.runs, gp.runs)
-        elif name == "crime":
-            assert crime
-            ours = part.result("chang-lee")
-            rows = compare.crime_rows(ours, crime)
-        else:
-            ours = part.result("cp-bootstrap")
-            rows = compare.cp_rows(name, ours, part.result("gp"))
+        rows, figures, tables = _exhibits(name, parts, crime)
         table += [{"part": name} | vars(row) for row in rows]
+        drawn = [(figure, draw(figure).png()) for figure in figures]
         sections.append(
-            {
-                "name": name,
-                "title": _TITLES[name],
-                "rows": rows,
-                "figures": [(f, draw(f).png()) for f in ours.figures if f.name.startswith(_SHOWN)],
-                "tables": [each for each in ours.tables if each.name.startswith(_SHOWN)],
-            }
+            {"name": name, "title": _TITLES[name], "rows": rows, "figures": drawn, "tables": tables}
         )
     write_csv(page.with_suffix(".csv"), pd.DataFrame(table))
     verdicts = Counter(row["verdict"] for row in table)
     facts = {"verdicts": verdicts, "rules": compare.RULES, "settings": settings, "skipped": skipped}
     write_text(page, render("comparison.html", sections=sections, **facts))
+
+
+def _exhibits(
+    name: str, parts: dict[str, Part], crime: compare.CrimeErrors | None
+) -> tuple[list[compare.Row], list[Figure], list[Table]]:
+    part, gp_part = parts[name], parts.get(f"{name}-gp", parts[name])
+    gp = gp_part.result("gp")
+    if name in PROMISING_MODELS:
+        ours = part.result("cp-bootstrap")
+        rows, tables = compare.cp_rows(name, ours, gp), []
+    else:
+        ours = part.result("chang-lee")
+        tables = compare.published_tables(name, ours)
+        if name in EXAMPLES:
+            rows = compare.example_rows(name, ours, gp, part.runs, gp_part.runs)
+        else:
+            assert crime
+            rows = compare.crime_rows(ours, gp, crime)
+    figures = [figure for figure in ours.figures if figure.name in _SHOWN]
+    figures += [replace(f, title=f"gp: {f.title}") for f in gp.figures if f.name == "indices"]
+    return rows, figures, tables + [table for table in ours.tables if table.name in _SHOWN]
