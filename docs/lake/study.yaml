@@ -17,4 +17,3 @@ simulator:
     algae: {after: "Algae"}
   budget: 100
   timeout: 60
-  runs_per_job: 25

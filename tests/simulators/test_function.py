@@ -32,6 +32,13 @@ def test_ways_to_write_the_function(tmp_path, source, options):
     assert [o.responses for o in outcomes(tmp_path, source, **options)] == [{"y": -3}, {"y": -13}]
 
 
+@pytest.mark.parametrize(("runs_per_job", "calls"), [(None, [1, 1]), (2, [1, 2])])
+def test_runs_share_a_process_only_on_request(tmp_path, runs_per_job, calls):
+    source = "seen = []\ndef f(x):\n    seen.append(x)\n    return len(seen)"
+    found = outcomes(tmp_path, source, runs_per_job=runs_per_job)
+    assert [outcome.responses["y"] for outcome in found] == calls
+
+
 def test_the_seed_is_offered(tmp_path):
     found = outcomes(tmp_path, "def f(x, seed): return seed")
     assert [outcome.responses["y"] for outcome in found] == [10, 20]

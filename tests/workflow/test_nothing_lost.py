@@ -154,6 +154,15 @@ def test_no_change_of_options_repeats_a_run(tmp_path):
     assert lab.runs["y"].tolist()[:12] == first["y"].tolist()
 
 
+def test_other_cores_give_the_same_tables_and_repeat_no_job(tmp_path):
+    one, two = (Lab(tmp_path / name, runs_per_job=None) for name in ("one", "two"))
+    one.run("--cores", "1")
+    two.run("--cores", "2")
+    assert one.table("runs.csv") == two.table("runs.csv")
+    assert len(one.calls) == len(two.calls) == 12
+    assert "Nothing has changed" in one.run("--cores", "2")
+
+
 def test_a_changed_model_is_never_mixed_in_unless_declared_valid(tmp_path):
     lab = Lab(tmp_path, runs_per_job=12)
     lab.run()

@@ -3,6 +3,7 @@
 from functools import cache
 
 from vitalfew.files import read_json
+from vitalfew.runs.chunks import chunks
 from vitalfew.seeds import digest
 from vitalfew.study.plan import data_file
 
@@ -26,16 +27,16 @@ def proposal_of_batch(wildcards):
     return [] if wildcards.batch.startswith("gp") else ancient(batch_file(wildcards.batch))
 
 
+@cache
 def simulated(batch, size):
     """The marks left by the jobs that make a batch's runs."""
-    options = STUDY.simulator
-    if options.manual:
-        return [WORK / "simulated" / batch / "by-hand.done"]
-    step = options.runs_per_job or (1000 if options.takes_many_runs else 1)
-    return [
-        WORK / "simulated" / batch / f"{first}-{min(first + step - 1, size)}.done"
-        for first in range(1, size + 1, step)
-    ]
+    folder = WORK / "simulated" / batch
+    if STUDY.simulator.manual:
+        return [folder / "by-hand.done"]
+    finished = dict(map(int, mark.stem.split("-")) for mark in sorted(folder.glob("*.done")))
+    cores = workflow.cores if workflow.local_exec else None
+    layout = chunks(size, finished, STUDY.simulator, cores)
+    return [folder / f"{first}-{last}.done" for first, last in layout.items()]
 
 
 @cache

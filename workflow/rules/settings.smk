@@ -14,13 +14,17 @@ def memory(copies, base_mb=1000):
     return growing(round(base_mb + copies * PLAN.n_rows * PLAN.n_inputs * 8e-6))
 
 
+def runs_in_job(wildcards):
+    return int(wildcards.last) - int(wildcards.first) + 1
+
+
 def simulator_resources():
     options = STUDY.simulator
     needs = options.resources
     minutes = needs.runtime or (options.timeout / 60 + 1 if options.timeout else 60)
 
     def runtime(wildcards, attempt):
-        runs = 1 if options.builtin else int(wildcards.last) - int(wildcards.first) + 1
+        runs = 1 if options.builtin else runs_in_job(wildcards)
         return round(minutes * runs * (1 + options.retries)) * 2 ** (attempt - 1)
 
     resources = {"mem_mb": growing(needs.mem_mb), "runtime": runtime}

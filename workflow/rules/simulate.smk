@@ -51,7 +51,8 @@ else:
             touch(WORK / "simulated" / "{batch}" / "{first}-{last}.done"),
         log:
             LOGS / "simulate" / "{batch}" / "{first}-{last}.log",
-        priority: 1
+        # Before any job that can wait, and the longest first.
+        priority: runs_in_job
         localrule: bool(STUDY.simulator.builtin)
         conda:
             simulator_environment()

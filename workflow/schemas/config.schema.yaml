@@ -498,7 +498,8 @@ $defs:
           type: integer
         - type: 'null'
         default: null
-        description: Runs in each job. By default 1, or 1000 for a built-in or vectorised model.
+        description: Runs in each job. By default 1 on a cluster, as many as keep the cores evenly busy
+          on one machine, and 1000 for a built-in or vectorised model.
         title: Runs Per Job
       resources:
         $ref: '#/$defs/Resources'

@@ -1,5 +1,6 @@
 """A Python function as a simulator. A crash or a hang in it costs one run, not the job."""
 
+import contextlib
 import json
 import selectors
 import subprocess
@@ -11,6 +12,7 @@ from vitalfew.simulators.processes import describe_exit, kill_tree, with_last_li
 from vitalfew.simulators.protocol import LOG_NAME, Outcome, Run, outcome_of
 
 _WORKER = Path(__file__).with_name("function_worker.py")
+_SECONDS_TO_CLEAN_UP = 10
 
 
 class FunctionSimulator:
@@ -24,6 +26,9 @@ class FunctionSimulator:
         log = folder / LOG_NAME
         log.touch()
         reply = self._ask(runs, folder, log)
+        if self._worker and not self._options.runs_per_job:
+            # Unless the user has put runs together, none sees the state that another left.
+            _dismiss(self._worker)
         if isinstance(reply, str):
             return [Outcome(error=reply)] * len(runs)
         if list(folder.iterdir()) == [log] and log.stat().st_size == 0:
@@ -53,3 +58,10 @@ class FunctionSimulator:
         if not line:
             return describe_exit(worker.wait(), log)
         return json.loads(line) or with_last_line("raised an error", log)
+
+
+def _dismiss(worker: subprocess.Popen[str]) -> None:
+    """It ends once its requests do, and first flushes the model's open files."""
+    with contextlib.suppress(subprocess.TimeoutExpired):
+        worker.communicate(timeout=_SECONDS_TO_CLEAN_UP)
+    kill_tree(worker)

@@ -65,7 +65,10 @@ class SimulatorOptions:
     retries: int = option("Further tries for a failed run, from a tenth of the budget.", 0, ge=0)
     give_up_after: int = option("Stop if this many runs fail before any succeeds.", 5, ge=1)
     runs_per_job: int | None = option(
-        "Runs in each job. By default 1, or 1000 for a built-in or vectorised model.", None, ge=1
+        "Runs in each job. By default 1 on a cluster, as many as keep the cores evenly busy on one "
+        "machine, and 1000 for a built-in or vectorised model.",
+        None,
+        ge=1,
     )
     resources: Resources = option("What a run needs.", Resources)
     envmodules: list[str] = option("Environment modules, loaded with `--sdm env-modules`.", list)

@@ -15,7 +15,6 @@ simulator:
   # The most runs to make, the check included. Raise it later, and the study goes on.
   budget: 100
 
-  runs_per_job: 10   # this model is fast; use 1 for a slow one
   # timeout: 3600    # seconds, after which a run counts as failed
   # retries: 1       # for a model that fails by chance
   # resources: {threads: 4, mem_mb: 8000, runtime: 120}
