@@ -7,11 +7,12 @@ from vitalfew.study.model import CpStage
 
 
 def main(
-    data: Path, earlier: Path | None, options: CpStage, is_alone: bool, seed: int, results: Path
+    data: Path, earlier: list[Path], options: CpStage, is_alone: bool, seed: int, results: Path
 ) -> None:
     kept_by = {
         result.response: (result.method, result.details.get("kept", result.selected))
-        for result in (load_results(earlier) if earlier else [])
+        for file in earlier
+        for result in load_results(file)
     }
     samples = Dataset.load(data).samples()
     method = analyse if is_alone else analyse_or_decline

@@ -1,12 +1,17 @@
 from pathlib import Path
 
+import numpy as np
+
 from vitalfew.dataset import Dataset
 from vitalfew.gp.adaptive.options import AdaptiveOptions
 from vitalfew.gp.analyse import analyse
 from vitalfew.result import save_results, with_versions
 
 
-def main(data: Path, options: AdaptiveOptions, seed: int, results: Path) -> None:
-    samples = Dataset.load(data).samples()
-    found = [analyse(sample, options, seed) for sample in samples]
+def main(
+    data: Path, number: int, jobs: int, options: AdaptiveOptions, seed: int, results: Path
+) -> None:
+    dataset = Dataset.load(data)
+    responses = np.array_split(dataset.responses.columns.to_numpy(), jobs)[number - 1]
+    found = [analyse(dataset.sample(response), options, seed) for response in responses]
     save_results(results, with_versions(found))

@@ -8,14 +8,19 @@ from vitalfew.study.plan import Campaign
 
 
 def main(
-    results: list[Path], campaign: Campaign | None, source: Source, page: Path, gallery: Path
+    results: list[Path],
+    campaign: Campaign | None,
+    source: Source,
+    threads: int,
+    page: Path,
+    gallery: Path,
 ) -> None:
     found = [result for file in results for result in load_results(file)]
     if campaign:
         from vitalfew.runs.export import export_runs
 
         export_runs(campaign, found, source)
-    write_report(page.parent, source, found)
+    write_report(page.parent, source, found, threads)
     shutil.copytree(
         page.parent / "figures", gallery, ignore=shutil.ignore_patterns("*.pdf", "*.csv")
     )

@@ -53,6 +53,8 @@ def run_script(script: str, flags: list[str]) -> None:
         sys.exit(f"{error.label}: {error}")
 
 
-if __name__ == "__main__":
+# A job's spawned processes load this file under the second name.
+if __name__ in ("__main__", "__mp_main__"):
     load_library()
+if __name__ == "__main__":
     run_script(sys.argv[1], sys.argv[2:])

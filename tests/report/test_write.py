@@ -148,3 +148,13 @@ def test_many_inputs_and_rows_leave_the_page_small(tmp_path):
     assert "Showing the first 100 of 50,000 rows." in page
     assert len(pd.read_csv(tmp_path / "tables" / "y_gp_long.csv")) == 50_000
     assert len((tmp_path / "answer.txt").read_text().splitlines()) < 30
+
+
+def test_figures_drawn_on_two_cores_are_the_same_files(tmp_path):
+    results = [
+        result_of(INPUTS[: 2 + number % 3], ["a"], response=f"y{number}", kinds=["intervals"])
+        for number in range(16)
+    ]
+    for cores in (1, 2):
+        write_report(tmp_path / str(cores), source_of(), results, cores)
+    assert contents(tmp_path / "1") == contents(tmp_path / "2")

@@ -41,6 +41,21 @@ def test_screen_says_what_it_read_and_answers_for_each_response(table, tmp_path)
     assert selected(out, response="Yield") == {"température"}
 
 
+def test_many_responses_are_shared_out_and_keep_their_order(tmp_path):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.random((40, 6))).add_prefix("x")
+    responses = {f"y{j}": frame[f"x{j}"] + rng.normal(0, 0.05, 40) for j in reversed(range(6))}
+    frame.assign(**responses).to_csv(tmp_path / "t.csv")
+    study = {"table": {"path": "t.csv", "responses": list(responses)}}
+    study |= {"methods": ["cp-bootstrap", "gp"], "cp_bootstrap": {"inputs_from": "gp"}}
+    (tmp_path / "study.yaml").write_text(json.dumps(study))
+    vitalfew("run", "study.yaml", cwd=tmp_path)
+    assert len(list(tmp_path.glob("results/logs/gp_screen/*"))) == 2
+    picks = pd.read_csv(tmp_path / "results" / "selection.csv").query("selected")
+    assert picks["response"].tolist() == list(responses) * 2
+    assert (picks["input"].str[1] == picks["response"].str[1]).all()
+
+
 @pytest.mark.parametrize(
     ("flags", "message"),
     [

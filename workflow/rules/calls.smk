@@ -11,7 +11,7 @@ def script(name, *arguments, python=None):
     python = python or ("python" if "conda" in DEPLOYMENT else sys.executable)
     words = [python, "-P", PACKAGE / "job.py", ROOT / "scripts" / f"{name}.py"]
     start = shlex.join(map(str, words)).replace("{", "{{").replace("}", "}}")
-    flags = [f"--{argument.partition('.')[2]} {{{argument}:q}}" for argument in arguments]
+    flags = [f"--{argument.rpartition('.')[2]} {{{argument}:q}}" for argument in arguments]
     return " ".join([start, *flags, "> {log:q} 2>&1"])
 
 

@@ -4,7 +4,7 @@ KEPT_BY = STUDY.cp_bootstrap.inputs_from
 rule cp_bootstrap:
     input:
         data=data_of(KEPT_BY),
-        earlier=result_of(KEPT_BY) if KEPT_BY else [],
+        earlier=lambda wildcards: results_of(KEPT_BY) if KEPT_BY else [],
     output:
         results=result_of("cp-bootstrap"),
     log:

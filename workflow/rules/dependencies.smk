@@ -95,5 +95,12 @@ def result_of(method):
     return WORK / folder / f"{method}.json"
 
 
+def results_of(method):
+    """gp shares a table's responses out among jobs."""
+    if method == "gp" and STUDY.table:
+        return expand(rules.gp_screen.output.results, number=one_to(gp_screen_jobs()))
+    return [result_of(method)]
+
+
 def one_to(count):
     return range(1, count + 1)

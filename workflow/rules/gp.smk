@@ -4,9 +4,9 @@ if STUDY.table:
         input:
             data=data_of("gp"),
         output:
-            results=result_of("gp"),
+            results=WORK / "results" / "{number}" / "gp.json",
         log:
-            LOGS / "gp_screen.log",
+            LOGS / "gp_screen" / "{number}.log",
         conda:
             environment("gp")
         resources:
@@ -14,9 +14,18 @@ if STUDY.table:
             runtime=growing(60),
         params:
             options=as_json(STUDY.gp),
-            seed=job_seed("gp"),
+            seed=derive_seed(STUDY.seed, "gp"),
+            jobs=gp_screen_jobs(),
         shell:
-            script("gp_screen", "input.data", "params.options", "params.seed", "output.results")
+            script(
+                "gp_screen",
+                "input.data",
+                "wildcards.number",
+                "params.jobs",
+                "params.options",
+                "params.seed",
+                "output.results",
+            )
 
 else:
 

@@ -3,7 +3,7 @@ from vitalfew.study.folder import RUN_OUTPUTS
 
 rule report:
     input:
-        results=[result_of(method) for method in STUDY.methods],
+        results=[file for method in STUDY.methods for file in results_of(method)],
     output:
         [OUT / name for name in ("summary.json", "answer.txt")],
         [OUT / name for name in RUN_OUTPUTS if CAMPAIGN],
@@ -21,6 +21,8 @@ rule report:
     localrule: True
     conda:
         environment("report")
+    # For drawing. A simulator may return any number of responses.
+    threads: 8 if CAMPAIGN else min(PLAN.n_responses, 8)
     resources:
         mem_mb=memory(20),
         runtime=growing(10),
@@ -33,6 +35,7 @@ rule report:
             "input.results",
             "params.campaign",
             "params.source",
+            "threads",
             "output.page",
             "output.gallery",
         )

@@ -63,6 +63,12 @@ def options_of(*prefixes, leave=None):
     return as_json({k: v for k, v in options if k.startswith(prefixes) and k != leave})
 
 
+def gp_screen_jobs():
+    """Each has enough cells to fit that its start-up pays."""
+    cells = PLAN.n_rows * PLAN.n_inputs * PLAN.n_responses
+    return min(PLAN.n_responses, 1 + max(cells // 50_000, PLAN.n_responses // 6))
+
+
 def sens_minutes():
     """tgp's cost is cubic in the rows: about a minute for 250 at its default chain."""
     options = STUDY.chang_lee

@@ -1,3 +1,5 @@
+import threading
+
 from vitalfew.study.folder import answer_text
 
 PLAN = open_plan()
@@ -40,3 +42,7 @@ onstart:
 onsuccess:
     if (OUT / "answer.txt").exists():
         print(answer_text(OUT))
+    # The scheduler leaves a timer for jobs to come, which would hold the exit up for a second.
+    for thread in threading.enumerate():
+        if isinstance(thread, threading.Timer):
+            thread.cancel()

@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from vitalfew.result import Figure, Result, Table
 from vitalfew.tables.write import write_csv
 
 _LEDGER = ".written.json"
+_FIGURES_PER_PROCESS = 8  # fewer would not pay for its start
 
 
 @dataclass
@@ -36,10 +38,11 @@ class SavedResult:
 
 
 def save_attachments(
-    folder: Path, study_tables: list[Table], results: list[Result]
+    folder: Path, study_tables: list[Table], results: list[Result], cores: int
 ) -> tuple[list[SavedTable], list[SavedResult]]:
     figures = _Shelf(folder, "figures", [".png", ".pdf", ".csv"])
     tables = _Shelf(folder, "tables", [".csv"])
+    images = _render_all([figure for result in results for figure in result.figures], cores)
 
     def save_table(table: Table, *owner: str) -> SavedTable:
         path = tables.claim([*owner, table.name]) + ".csv"
@@ -48,12 +51,11 @@ def save_attachments(
 
     def save_figure(figure: Figure, *owner: str) -> SavedFigure:
         stem = figures.claim([*owner, figure.name])
-        drawn = draw(figure)
-        png = drawn.png()
+        png, pdf, inches = next(images)
         (folder / f"{stem}.png").write_bytes(png)
-        (folder / f"{stem}.pdf").write_bytes(drawn.pdf())
+        (folder / f"{stem}.pdf").write_bytes(pdf)
         write_csv(folder / f"{stem}.csv", figure.data)
-        return SavedFigure(figure, stem, png, (drawn.get_figwidth(), drawn.get_figheight()))
+        return SavedFigure(figure, stem, png, inches)
 
     return [save_table(table) for table in study_tables], [
         SavedResult(
@@ -63,6 +65,22 @@ def save_attachments(
         )
         for result in results
     ]
+
+
+_Images = tuple[bytes, bytes, tuple[float, float]]  # PNG, PDF and the size in inches
+
+
+def _render_all(figures: list[Figure], cores: int) -> Iterator[_Images]:
+    processes = min(cores, len(figures) // _FIGURES_PER_PROCESS)
+    if processes < 2:
+        return map(_render, figures)
+    with ProcessPoolExecutor(processes) as pool:
+        return pool.map(_render, figures)
+
+
+def _render(figure: Figure) -> _Images:
+    drawn = draw(figure)
+    return drawn.png(), drawn.pdf(), (drawn.get_figwidth(), drawn.get_figheight())
 
 
 class _Shelf:

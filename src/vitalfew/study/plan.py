@@ -39,6 +39,7 @@ class Plan:
     lines: list[str]  # for the user: what was read, or what will be run
     notices: list[str]  # for the user, and the report's warnings
     campaign: Campaign | None = None
+    n_responses: int = 1  # of a table; a simulator's are known only from its runs
 
     @property
     def campaign_file(self) -> Path:

@@ -47,9 +47,13 @@ def _plan_table(study: Study, options: TableOptions, dry_run: bool) -> Plan:
     from vitalfew.tables.load import load_table
 
     dataset, lines = load_table(options)
-    n_rows, n_columns = dataset.inputs.shape
-    n_inputs = n_columns - len(dataset.left_out)
-    facts: dict[str, Any] = {"n_rows": n_rows, "n_inputs": n_inputs, "lines": lines, "notices": []}
+    facts: dict[str, Any] = {
+        "n_rows": len(dataset.inputs),
+        "n_inputs": dataset.inputs.shape[1] - len(dataset.left_out),
+        "n_responses": dataset.responses.shape[1],
+        "lines": lines,
+        "notices": [],
+    }
     if not dry_run:
         dataset.save(data)
         write_json(account, facts)
