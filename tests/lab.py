@@ -21,6 +21,18 @@ ROOT = Path(__file__).parents[1]
 VITALFEW = [sys.executable, "-m", "vitalfew"]
 SNAKEMAKE = [sys.executable, "-m", "snakemake"]
 
+SMALL_CHANG_LEE = {
+    "bart_runs": 2,
+    "keep": 2,
+    "keep_linear": 1,
+    "alm_rounds": 2,
+    "alm_batch": 2,
+    "sens_replicates": 2,
+    "rank_ranges": [2],
+    "ranks_ignored": [0],
+    "min_drop": 0.1,
+}
+
 MODEL = """\
 import json, os, sys, time
 from pathlib import Path

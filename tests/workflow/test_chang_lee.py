@@ -1,24 +1,12 @@
 import json
 import os
 import re
-import shutil
 
 import numpy as np
 import pandas as pd
 import pytest
-from lab import ROOT, SNAKEMAKE, Lab, require_r, run, selected, vitalfew
+from lab import ROOT, SMALL_CHANG_LEE, SNAKEMAKE, Lab, require_r, run, selected, vitalfew
 
-SMALL = {
-    "bart_runs": 2,
-    "keep": 2,
-    "keep_linear": 1,
-    "alm_rounds": 2,
-    "alm_batch": 2,
-    "sens_replicates": 2,
-    "rank_ranges": [2],
-    "ranks_ignored": [0],
-    "min_drop": 0.1,
-}
 STAGES = [
     "first_design",
     "simulate",
@@ -34,7 +22,7 @@ STAGES = [
 def small_study(folder, package):
     lab = Lab(folder, budget=34, runs_per_job=15)
     lab.study |= {"methods": ["chang-lee", "cp-bootstrap"], "effort": "quick"}
-    lab.study["chang_lee"] = SMALL | {"bart_package": package}
+    lab.study["chang_lee"] = SMALL_CHANG_LEE | {"bart_package": package}
     lab.study["cp_bootstrap"] = {"inputs_from": "chang-lee"}
     return lab
 
@@ -65,7 +53,10 @@ def test_an_awkward_table_with_more_inputs_than_rows(tmp_path):
     frame.iloc[:20, 0] = np.nan
     frame.to_csv(tmp_path / "t.csv", index=False)
     study = {"table": {"path": "t.csv", "responses": ["y", "flat"]}, "methods": "chang-lee"}
-    study |= {"effort": "quick", "chang_lee": SMALL | {"bart_package": "dbarts", "rule": 2}}
+    study |= {
+        "effort": "quick",
+        "chang_lee": SMALL_CHANG_LEE | {"bart_package": "dbarts", "rule": 2},
+    }
     (tmp_path / "study.yaml").write_text(json.dumps(study))
     assert "constant response" in vitalfew("run", "study.yaml", cwd=tmp_path)
     assert selected(tmp_path / "results") == {"<b>level</b>"}
@@ -85,17 +76,3 @@ def test_a_dag_of_300_rounds_shows_every_stage(tmp_path):
     printed = run([*SNAKEMAKE, "-s", ROOT / "Snakefile", "-n", *study, *rounds], cwd=tmp_path)
     jobs = dict(re.findall(r"^(\w+) +(\d+)$", printed, re.MULTILINE))
     assert [int(jobs[stage]) for stage in STAGES] == [1, 301, 10, 1, 300, 20, 60, 2]
-
-
-def test_the_papers_study_through_conda(tmp_path):
-    if not (shutil.which("conda") and os.environ.get("CRAN_URL")):
-        pytest.skip("needs conda, and CRAN_URL set to a CRAN mirror")
-    options = SMALL | {"bart_package": "dbarts", "keep": 3, "sens_rows": 60}
-    overrides = ["--config", "effort=quick", f"chang_lee={json.dumps(options)}"]
-    vitalfew("run", ROOT / "config" / "chang-lee.yaml", "--sdm", "conda", *overrides, cwd=tmp_path)
-    out = tmp_path / "results"
-    assert "Activating conda environment" in (out / "logs" / "snakemake.log").read_text()
-    assert len(pd.read_csv(out / "runs.csv")) == 154
-    notes = pd.read_csv(out / "selection.csv").query("method == 'chang-lee'").set_index("input")
-    assert "discarded" not in notes.loc["x6", "note"]
-    assert notes["note"].str.contains("discarded").sum() == 96
