@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from vitalfew.cp_bootstrap.selector import CpBootstrap
     from vitalfew.gp.screener import Screener
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["CpBootstrap", "Screener", "__version__"]
 
 # Imported on first use, so that jobs which need no scikit-learn neither load nor install it.
