@@ -108,7 +108,7 @@ def test_array_columns_are_named_from_x0_and_never_row_numbers():
 def test_responses(y, name, values):
     sample = FirstTwo().fit(np.eye(4), y).sample_
     assert (sample.response, sample.y.tolist()) == (name, values)
-    assert sample.rows_dropped == 4 - len(values)
+    assert len(sample.X) == len(values)
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,6 @@ class Sample:
     response: str
     all_inputs: list[str]
     left_out: dict[str, str]  # input -> a note on why it is not in X
-    rows_dropped: int
 
     @property
     def obstacle(self) -> str | None:
@@ -45,7 +44,6 @@ class Dataset:
             response=response,
             all_inputs=list(self.inputs.columns),
             left_out=left_out,
-            rows_dropped=int((~answered).sum()),
         )
 
     def unusable(self, rows: np.ndarray) -> dict[str, str]:

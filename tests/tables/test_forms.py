@@ -82,7 +82,7 @@ def load(path, content=None, response="y", **options):
 def assert_clean(dataset):
     (sample,) = dataset.samples()
     pd.testing.assert_frame_equal(sample.X, INPUTS, check_exact=True)
-    assert (sample.y.tolist(), sample.rows_dropped) == (Y, 0)
+    assert sample.y.tolist() == Y
 
 
 def workbook(path, **sheets):

@@ -57,7 +57,7 @@ def test_missing_values(load, gap):
     dataset, lines = load(f"a,y,z\n{gap},1,5\n2.5,{gap},6\n{gap},3,7\n4.5,4,8\n1,5,9\n", "y", "z")
     y, z = dataset.samples()
     np.testing.assert_array_equal(y.X["a"], [np.nan, np.nan, 4.5, 1])
-    assert (y.y.tolist(), y.rows_dropped, z.rows_dropped) == ([1, 3, 4, 5], 1, 0)
+    assert (y.y.tolist(), len(y.X), len(z.X)) == ([1, 3, 4, 5], 4, 5)
     assert "Response 'y': 4 rows; 1 row without it dropped." in lines
 
 

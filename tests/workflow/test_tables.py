@@ -71,6 +71,12 @@ def test_a_mistake_gets_a_short_message(table, tmp_path, flags, message):
     assert len(printed.splitlines()) <= 3
 
 
+def test_a_huge_file_is_refused_unread(tmp_path):
+    with (tmp_path / "t.csv").open("wb") as file:
+        file.truncate(10**12)  # sparse
+    assert "past the limit" in refusal("screen", "t.csv", "--response", "y", cwd=tmp_path)
+
+
 def test_a_failed_job_shows_its_cause(tmp_path):
     pd.DataFrame(np.random.default_rng(0).random((30, 41))).add_prefix("x").to_csv(
         tmp_path / "t.csv"

@@ -87,7 +87,7 @@ class _Shelf:
     """A folder cleared of what an earlier report wrote there, but not of the user's own files."""
 
     def __init__(self, parent: Path, name: str, suffixes: list[str]) -> None:
-        self._folder, self._suffixes = parent / name, suffixes
+        self._folder = parent / name
         self._stems: list[str] = []
         ledger = self._folder / _LEDGER
         if ledger.exists():

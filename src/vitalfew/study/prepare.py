@@ -14,6 +14,7 @@ from vitalfew.study.budget import Spent, Split, split_budget
 from vitalfew.study.folder import REPORT_OUTPUTS, RUN_OUTPUTS, check_safe_to_write, claim
 from vitalfew.study.model import Study
 from vitalfew.study.plan import Campaign, Plan, data_file, plan_file, store_root
+from vitalfew.tables.limits import MAX_MEGABYTES
 from vitalfew.tables.options import TableOptions
 
 
@@ -38,7 +39,7 @@ def prepare(study: Study, inputs_file: Path | None, *, dry_run: bool) -> Plan:
 
 def _plan_table(study: Study, options: TableOptions, dry_run: bool) -> Plan:
     """A table is read once: the jobs, and any later start, take what was saved of it."""
-    contents = [hash_file(path) for path in (options.path, options.responses_path) if path]
+    contents = [_hash_of_table(path) for path in (options.path, options.responses_path) if path]
     work = _work_folder(study, to_json(options), contents)
     data, account = data_file(work, "design"), work / "table.json"
     if data.exists() and account.exists():
@@ -58,6 +59,14 @@ def _plan_table(study: Study, options: TableOptions, dry_run: bool) -> Plan:
         dataset.save(data)
         write_json(account, facts)
     return Plan(study, work, **facts)
+
+
+def _hash_of_table(path: Path) -> str | None:
+    """None for a file that the reader will refuse, at once and with the cause."""
+    try:
+        return hash_file(path) if path.stat().st_size <= MAX_MEGABYTES * 10**6 else None
+    except OSError:
+        return None
 
 
 def _plan_simulator(study: Study, options: SimulatorOptions, dry_run: bool) -> Plan:
