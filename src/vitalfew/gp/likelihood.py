@@ -76,10 +76,23 @@ class ExactFit:
         """The mean squared leave-one-out error, up to the response's variance."""
         return min(float(np.mean((self.pull / self.precisions) ** 2)), 1.0)
 
-    @property
+    @cached_property
     def is_exact(self) -> bool:
         """Whether what is left is rounding error, in which no input should be sought."""
-        return self.unexplained < 10 * NOISE_FLOOR
+        return self.unexplained < 10 * NOISE_FLOOR or self._repeats_agree()
+
+    def _repeats_agree(self) -> bool:
+        """Whether half the rows repeat another's active inputs, and each also its response.
+
+        The fit takes such ties for rounding, so it leaves residuals, which inert columns can match.
+        """
+        if not (self.kernel.active and self.scales.least_noise[self.scale]):
+            return False
+        _, firsts, cells = np.unique(
+            self.design.coordinates, axis=0, return_index=True, return_inverse=True
+        )
+        same = np.allclose(self.y, self.y[firsts[cells.ravel()]], rtol=0, atol=1e-9)
+        return same and 2 * len(firsts) <= len(self.y)
 
     @property
     def normality(self) -> float:

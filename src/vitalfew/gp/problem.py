@@ -1,6 +1,7 @@
 """One response and its inputs, with the moves that the search makes on a fit."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -15,6 +16,7 @@ from vitalfew.gp.surrogate import Surrogate
 from vitalfew.gp.warp import Scales
 
 EXACT_UP_TO = 500  # rows; beyond that, so many tune the kernel and the low-rank form takes all
+_NO_INTERACTIONS = 1e-8
 
 
 class Problem:
@@ -30,6 +32,11 @@ class Problem:
 
     def on_plain_scale(self, fit: ExactFit) -> ExactFit:
         start = fit.kernel.adding([], max(fit.unexplained, 0.01))
+        return maximise(start, fit.design, Scales(self.y[self._rows], plain_only=True))
+
+    def additive(self, fit: ExactFit) -> ExactFit:
+        """From main effects on the plain scale, since a warp too can mimic an interaction."""
+        start = replace(Kernel.empty().adding(fit.kernel.active, 1.0), amplitude=_NO_INTERACTIONS)
         return maximise(start, fit.design, Scales(self.y[self._rows], plain_only=True))
 
     def quick_fit(self, kernel: Kernel) -> ExactFit:

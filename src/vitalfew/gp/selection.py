@@ -8,15 +8,17 @@ import numpy as np
 import pandas as pd
 
 from vitalfew.dataset import Dataset, Sample
+from vitalfew.gp.aliases import aliased_with, main_effects_first
 from vitalfew.gp.confirm import Confirmation, Verdict
 from vitalfew.gp.kernel import Kernel
 from vitalfew.gp.odd_rows import replicate_groups, wild_rows
 from vitalfew.gp.options import GpOptions
 from vitalfew.gp.problem import Problem
-from vitalfew.gp.search import grow
+from vitalfew.gp.search import MOST_ACTIVE, grow
 from vitalfew.gp.surrogate import Surrogate
 
 NEAR_MISS_CHANCE = 0.5
+_AS_GOOD = 1.5  # times the unexplained variance, for main effects to go before their aliases
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,16 @@ class Selection:
         evidence = pd.Series(self.verdict.statistics / np.log(10), self.problem.inputs.names)
         return evidence.reindex(self.sample.X.columns, fill_value=0.0)
 
+    @cached_property
+    def aliased(self) -> list[str]:
+        """Selected inputs whose effect the design cannot tell from an interaction of the others."""
+        inputs, active = self.problem.inputs, self.verdict.fit.kernel.active
+        return [
+            inputs.names[j]
+            for j in active
+            if aliased_with(inputs, [j], [k for k in active if k != j])
+        ]
+
     @property
     def near_misses(self) -> dict[str, float]:
         """Unselected inputs, each with the false-alarm rate that would have admitted it."""
@@ -58,6 +70,10 @@ class Selection:
         """The scale that shows effects best may not predict best in the response's own units."""
         problem, fit = self.problem, self.verdict.fit
         surrogate = problem.surrogate(fit)
+        if self.aliased:
+            additive = problem.surrogate(problem.additive(fit))
+            if 1 - additive.explained < _AS_GOOD * max(1 - surrogate.explained, 0.01):
+                return additive
         if fit.scale == 0 or surrogate.explained > 0.99:
             return surrogate
         plain = problem.surrogate(problem.on_plain_scale(fit))
@@ -110,6 +126,25 @@ def _problem(sample: Sample, places: np.ndarray) -> Problem:
 
 
 def _decide(
+    problem: Problem, rate: float, known: list[str], start: list[str], rng: np.random.Generator
+) -> Verdict:
+    """The search, repeated while a designed table's main effects show that it passed one over."""
+    names = problem.inputs.names
+    verdict = _search(problem, rate, known, start, rng)
+    fit, active = verdict.fit, verdict.fit.kernel.active
+    # A warp makes interactions of its own, whose aliases must not be selected.
+    responses = [fit.scales.apply(scale, problem.y) for scale in sorted({0, fit.scale})]
+    outside = problem.outside(fit)
+    sure = min(
+        (main_effects_first(problem.inputs, y, active, outside, rate) for y in responses), key=len
+    )
+    if not sure or len({*active, *sure}) > MOST_ACTIVE:
+        return verdict
+    known, start = known + [names[j] for j in sure], [names[j] for j in active]
+    return _decide(problem, rate, known, start, rng)
+
+
+def _search(
     problem: Problem, rate: float, known: list[str], start: list[str], rng: np.random.Generator
 ) -> Verdict:
     names = problem.inputs.names

@@ -89,6 +89,12 @@ class Wording:
                 "out, shown as Total; First order is what each predicts alone. In such "
                 "a table an input can be selected as the proxy for others that move with it."
             )
+        if aliased := self.selection.aliased:
+            found.append(
+                f"This design cannot tell the effects of {listing(aliased)} from interactions of "
+                "other selected inputs. They were taken to act alone, so one may be a false pick, "
+                "and the indices are rough. Add runs that break the pattern, such as a fold-over."
+            )
         if len(self.selection.wild_rows):
             values = listing(f"{value:g}" for value in sample.y[self.selection.wild_rows])
             found.append(

@@ -1,0 +1,60 @@
+import itertools
+
+import numpy as np
+import pytest
+from scipy.linalg import hadamard
+
+from vitalfew import Screener
+
+
+def screen(X, y):
+    return Screener(random_state=0).fit(X, y).result_
+
+
+def is_warned(result):
+    return any("fold-over" in warning for warning in result.warnings)
+
+
+@pytest.mark.parametrize(("runs", "failed"), [(16, 0), (32, 0), (32, 1), (64, 2)])
+@pytest.mark.parametrize("noise", [0, 0.3])
+def test_an_input_that_equals_the_product_of_two_others_is_found(runs, failed, noise):
+    X = hadamard(runs)[failed:, 1:] * 1.0
+    assert np.array_equal(X[:, 2], X[:, 0] * X[:, 1])
+    y = X[:, :3] @ [3, 2, 1] + np.random.default_rng(runs).normal(0, noise, len(X))
+    result = screen(X, y)
+    assert result.selected == ["x0", "x1", "x2"]
+    shares = result.selection["first_order"][:3].tolist()
+    assert shares == pytest.approx(np.array([9, 4, 1]) / 14, abs=0.06)
+    assert is_warned(result)
+
+
+def test_the_same_with_three_levels():
+    a, b, c = np.array(list(itertools.product(range(3), repeat=3))).T
+    X = np.column_stack([a, b, a + b, a + 2 * b, c, a + c, b + c]) % 3 * 1.0
+    y = X[:, :3] @ [3, 2, 1.5] + np.random.default_rng(0).normal(0, 0.3, 27)
+    assert set(screen(X, y).selected) == {"x0", "x1", "x2"}
+
+
+def test_a_real_interaction_brings_in_only_its_own_alias():
+    X = hadamard(32)[:, 1:] * 1.0
+    result = screen(X, X[:, [7, 3, 24]] @ [3, 2, 1.3] + 0.9 * X[:, 7] * X[:, 3])
+    assert np.array_equal(X[:, 11], X[:, 7] * X[:, 3])
+    assert set(result.selected) == {"x7", "x3", "x24", "x11"}
+    assert is_warned(result)
+
+
+def test_an_inert_alias_stays_out():
+    X = hadamard(32)[:, 1:] * 1.0
+    result = screen(X, X[:, :2] @ [3, 2] + np.random.default_rng(0).normal(0, 0.3, 32))
+    assert result.selected == ["x0", "x1"]
+    assert not is_warned(result)
+
+
+@pytest.mark.parametrize("noise", [0, 0.3])
+def test_a_fold_over_tells_the_interaction_from_its_alias(noise):
+    half = hadamard(16)[:, 1:] * 1.0
+    X = np.vstack([half, -half])
+    y = X[:, :2] @ [3, 2] + X[:, 0] * X[:, 1] + np.random.default_rng(0).normal(0, noise, 32)
+    result = screen(X, y)
+    assert result.selected == ["x0", "x1"]
+    assert not is_warned(result)
