@@ -10,7 +10,7 @@ def main(
     parts: dict[str, Part],
     crime: list[Path],
     tgp_rows: int | None,
-    settings: str,
+    settings: dict[str, str | int],
     skipped: dict[str, str],
     page: Path,
 ) -> None:

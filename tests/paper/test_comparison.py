@@ -6,11 +6,13 @@ from lab import require_r, vitalfew
 
 from vitalfew.chang_lee.encode import as_problems
 from vitalfew.chang_lee.options import ChangLeeOptions
+from vitalfew.paper.compare import _likeness
 from vitalfew.paper.crime import error_share
 from vitalfew.paper.published import CRIME_FIVES
 from vitalfew.tables.load import load_table
 from vitalfew.tables.options import TableOptions
 
+MODELS = "Promising models from 500 resamples"
 TINY = {
     "bart_package": "dbarts",
     "bart_runs": 1,
@@ -23,6 +25,14 @@ TINY = {
     "rank_ranges": [2],
     "ranks_ignored": [0],
 }
+
+
+@pytest.mark.parametrize(
+    ("ours", "likeness"),
+    [([1, 2, 3, 4, 77], 1), ([1, 2, 77, 78, 79], 0.5), ([1, 2, 3, 4, *range(70, 76)], 0.5)],
+)
+def test_other_inert_picks_are_chance_but_misses_and_further_ones_are_not(ours, likeness):
+    assert _likeness([1, 2, 3, 4, 99], ours, true={1, 2, 3, 4, 5}) == likeness
 
 
 def test_least_squares_on_the_papers_30_leaves_its_variance(shared_data):
@@ -40,8 +50,8 @@ def test_the_whole_reproduction_with_the_shortest_chains(shared_data, tmp_path):
 
     vitalfew("paper", *flags)
     table = pd.read_csv(tmp_path / "paper" / "comparison.csv").set_index(["part", "item"])
-    assert table.loc[("body-fat", "Promising models of 500"), "verdict"] in ("reproduces", "partly")
-    assert table.loc[("ericsson", "Promising models of 500"), "verdict"] == "not comparable"
+    assert table.loc[("body-fat", MODELS), "verdict"] in ("reproduces", "partly")
+    assert table.loc[("ericsson", MODELS), "verdict"] == "not comparable"
     # Two inputs pass so narrow a screen, which cannot pass for the paper's 30.
     assert table.loc[("example-2", "The 30 kept"), "verdict"] == "does not reproduce"
     after = table.loc[("example-1", "Picks of rule 1 after ALM")]

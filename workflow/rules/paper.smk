@@ -123,7 +123,7 @@ rule paper:
             }
         ),
         tgp_rows=as_json(SHARED.chang_lee.sens_rows),
-        settings=f"Made at {SHARED.effort} effort, with {BART_PACKAGE} and seed {SHARED.seed}.",
+        settings=as_json({"effort": SHARED.effort, "package": BART_PACKAGE, "seed": SHARED.seed}),
         skipped=as_json(SKIPPED),
     shell:
         script(

@@ -6,15 +6,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from vitalfew.errors import listing
 from vitalfew.paper import published
 from vitalfew.result import Result, Table
 from vitalfew.simulators.builtin import BUILTINS
 
 RULES = (
     "A number reproduces within 5%, and partly within 15%. A list reproduces if the two share 80% "
-    "of their inputs, and partly from 50%; where the truth is known, only the true inputs count. "
+    "of their inputs, and partly from 50%. Where the truth is known, that must hold for the true "
+    "inputs alone too, and any inert input matches any other. "
     "A table of ranks reproduces if 80% of its median ranks agree within 3, and partly from 50%."
 )
+_MOST_NAMED = 10
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,7 @@ def example_rows(name: str, ours: Result, gp: Result, runs: int, gp_runs: int) -
     def picks(item: str, theirs: list[int] | None, found: list[int], by_gp: str = "") -> Row:
         if theirs is None:
             return Row(item, "not reported", _score(found, true), by_gp)
-        verdict = _by_share(_overlap(true.intersection(theirs), true.intersection(found)))
+        verdict = _by_share(_likeness(theirs, found, true))
         return Row(item, _score(theirs, true), _score(found, true), by_gp, verdict)
 
     rows = [picks("The 30 kept", paper.by_main_effect, _numbered(ours.details["kept"]))]
@@ -102,13 +105,13 @@ def crime_rows(ours: Result, gp: Result, measured: CrimeErrors) -> list[Row]:
 
 
 def cp_rows(name: str, ours: Result, gp: Result) -> list[Row]:
-    item, count = "Promising models of 500", ours.details["promising_models"]
+    item, count = "Promising models from 500 resamples", ours.details["promising_models"]
     if name in ("fire-rescue", "ericsson"):
         figure = f"{count}, on synthetic data"
         models = Row(item, str(published.PROMISING_MODELS[name]), figure, verdict="not comparable")
     else:
         models = _number_row(item, published.PROMISING_MODELS[name], count, "d")
-    chosen = (", ".join(result.selected) or "none" for result in (ours, gp))
+    chosen = (listing(result.selected, 15) or "none" for result in (ours, gp))
     return [models, Row("Inputs selected", "not reported", *chosen)]
 
 
@@ -138,13 +141,22 @@ def _number_row(item: str, theirs: float, ours: float, spec: str) -> Row:
 def _score(found: list[int], true: set[int]) -> str:
     missed, false = true.difference(found), set(found) - true
     parts = [f"{len(true) - len(missed)} of {len(true)} true"]
-    parts += [f"misses {_joined(missed)}"] if missed else []
-    parts += [f"{len(false)} inert ({_joined(false)})"] if false else []
+    parts += [f"misses {_joined(missed)}"] if 0 < len(missed) < len(true) else []
+    named = f" ({_joined(false)})" if len(false) <= _MOST_NAMED else ""
+    parts += [f"{len(false)} inert{named}"] if false else []
     return "; ".join(parts)
 
 
 def _overlap(first: Collection[int], second: Collection[int]) -> float:
     return len(set(first) & set(second)) / max(len(first), len(second), 1)
+
+
+def _likeness(theirs: list[int], ours: list[int], true: set[int]) -> float:
+    """Which inert inputs a list holds is chance, but not how many."""
+    hits = [true.intersection(picks) for picks in (theirs, ours)]
+    inert = min(len(set(picks) - true) for picks in (theirs, ours))
+    whole = (len(hits[0] & hits[1]) + inert) / max(len(theirs), len(ours))
+    return min(_overlap(*hits), whole)
 
 
 def _by_share(share: float) -> str:

@@ -23,6 +23,7 @@ _TITLES = {
     "fire-rescue": "Cheng: Fire and Rescue (a synthetic design of the same shape)",
     "ericsson": "Cheng: Ericsson supply chain (a synthetic design of the same shape)",
 }
+_FIGURES = {"example-1": "Figure 1", "example-2": "Figure 2", "crime": "Figure 3"}
 # The counterparts of the sources' own figures and tables.
 _SHOWN = ("sensitivity_before_alm", "ranks_after_alm", "sensitivity", "cp", "models")
 
@@ -46,7 +47,7 @@ def write_comparison(
     page: Path,
     parts: dict[str, Part],
     crime: compare.CrimeErrors | None,
-    settings: str,
+    settings: dict[str, str | int],
     skipped: dict[str, str],
 ) -> None:
     sections, table = [], []
@@ -79,6 +80,7 @@ def _exhibits(
         else:
             assert crime
             rows = compare.crime_rows(ours, gp, crime)
-    figures = [figure for figure in ours.figures if figure.name in _SHOWN]
+    label = _FIGURES.get(name, "Cheng's plot")
+    figures = [replace(f, title=f"{label}, rebuilt") for f in ours.figures if f.name in _SHOWN]
     figures += [replace(f, title=f"gp: {f.title}") for f in gp.figures if f.name == "indices"]
     return rows, figures, tables + [table for table in ours.tables if table.name in _SHOWN]
