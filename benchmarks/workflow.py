@@ -1,4 +1,4 @@
-"""Whole commands beside their baselines: python -m benchmarks.workflow [commands|dag|chang-lee]"""
+"""Whole commands beside their baselines: python -m benchmarks.workflow [NAME ...]"""
 
 import json
 import os
@@ -7,13 +7,14 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from vitalfew.bundle import ROOT
-from vitalfew.chang_lee.options import ChangLeeOptions
+from vitalfew.chang_lee.options import QUICK_EFFORT, ChangLeeOptions
 
 VITALFEW = [sys.executable, "-m", "vitalfew"]
 LIBRARY_CALL = """
@@ -22,6 +23,7 @@ table = pd.read_csv("table.csv")
 vitalfew.Screener(random_state=0).fit(table.drop(columns="y"), table["y"])
 """
 ONE_THREAD = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+MODEL = "def model(x):\n    return {'y': x['x1'] * x['x2'] + x['x3'] ** 2}\n"
 REPEATS = 3
 
 
@@ -66,27 +68,49 @@ def commands():
     row("`demo`", seconds([*VITALFEW, "demo"], repeats=REPEATS))
 
 
+def simulator():
+    for runs in (100, 1000):
+        study = {
+            "inputs": {f"x{j}": [0, 1] for j in range(40)},
+            "methods": ["cp-bootstrap"],
+            "simulator": {"python": "model.py:model", "budget": runs},
+        }
+        files = {"study.yaml": json.dumps(study), "model.py": MODEL}
+        whole = seconds([*VITALFEW, "run", "study.yaml"], files)
+        row(f"`run`, {runs:,} runs of an instant Python model", whole)
+
+
 def dag():
     for runs in (1000, 10_000):
-        simulator = {"command": "true", "budget": runs}
+        simulator = {"command": "true", "budget": runs, "runs_per_job": 1}
         study = {"methods": ["cp-bootstrap"], "inputs": {"a": [0, 1]}, "simulator": simulator}
         dry_run = seconds([*VITALFEW, "run", "study.yaml", "-n"], {"study.yaml": json.dumps(study)})
         row(f"`run -n`, {runs:,} runs in as many jobs", dry_run)
 
 
-def chang_lee():
-    """Hours. It needs conda, and an R with BayesTree and tgp."""
+def chang_lee(effort):
+    """It needs conda, and an R with BayesTree and tgp."""
     options = vars(ChangLeeOptions()) | {"seed": 1, "design_runs": 150}
+    options |= QUICK_EFFORT if effort == "quick" else {}
     settings = [
         f"{name}={value}" for name, value in options.items() if isinstance(value, int | str)
     ]
     serial = seconds(["Rscript", ROOT / "benchmarks" / "chang_lee_serial.R", *settings], show=True)
     command = [*VITALFEW, "run", ROOT / "config" / "chang-lee.yaml", "--sdm", "conda", "-c", "2"]
+    command += ["--config", f"effort={effort}"]
     seconds([*command, "--conda-create-envs-only"])
-    row("`chang-lee` on two cores, beside one R script", seconds(command, show=True), serial)
+    row(f"`chang-lee`, {effort} effort, beside one R script", seconds(command, show=True), serial)
 
+
+BENCHMARKS = {
+    "commands": commands,
+    "simulator": simulator,
+    "dag": dag,
+    "chang-lee": partial(chang_lee, "full"),
+    "chang-lee-quick": partial(chang_lee, "quick"),
+}
 
 if __name__ == "__main__":
     print("| work | wall time (CPU) | baseline | ratio |\n|---|---|---|---|")
-    for name in sys.argv[1:] or ["commands", "dag"]:
-        {"commands": commands, "dag": dag, "chang-lee": chang_lee}[name]()
+    for name in sys.argv[1:] or ["commands", "simulator", "dag"]:
+        BENCHMARKS[name]()
