@@ -28,7 +28,26 @@ def test_an_input_that_equals_the_product_of_two_others_is_found(runs, failed, n
     assert is_warned(result)
 
 
-def test_the_same_with_three_levels():
+def test_weak_main_effects_do_not_pass_for_interactions_of_strong_ones():
+    X = hadamard(128)[:, 1:93] * 1.0
+    effects = np.geomspace(2, 0.005, 92)
+    table = screen(X, X @ effects + np.random.default_rng(1).normal(0, 1, 128)).selection
+    chosen = table["selected"].to_numpy()
+    variances = effects[chosen] ** 2
+    assert chosen[:5].all()
+    assert table["total"][chosen].tolist() == pytest.approx(variances / variances.sum(), abs=0.07)
+
+
+def test_an_interaction_that_no_column_equals_keeps_its_share():
+    X = np.array(list(itertools.product([-1.0, 1.0], repeat=5)))
+    X = np.column_stack([X, X[:, :3].prod(axis=1)])
+    y = X[:, [0, 1, 2, 5]] @ [2, 2, 2, 2] + 2 * X[:, 0] * X[:, 1]
+    result = screen(X, y + np.random.default_rng(0).normal(0, 0.2, 32))
+    assert set(result.selected) == {"x0", "x1", "x2", "x5"}
+    assert result.selection["total"].sum() > 1.1
+
+
+def test_an_alias_with_three_levels_is_found():
     a, b, c = np.array(list(itertools.product(range(3), repeat=3))).T
     X = np.column_stack([a, b, a + b, a + 2 * b, c, a + c, b + c]) % 3 * 1.0
     y = X[:, :3] @ [3, 2, 1.5] + np.random.default_rng(0).normal(0, 0.3, 27)

@@ -3,8 +3,8 @@
 The fit can then explain a main effect away. As is usual for such designs, main effects go first.
 """
 
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Iterable, Sequence
+from functools import cache, partial
 
 import numpy as np
 from scipy.special import fdtrc
@@ -13,6 +13,7 @@ from vitalfew.gp.inputs import Inputs
 
 _MOST_LEVELS = 5
 _ROUNDING = 1e-5  # the terms have single precision
+_AS_GOOD = 1.5  # times the variance that a fit with interactions leaves
 _SKEW = 10.0  # rows squared x the squared correlation that a few missing runs may cause
 
 
@@ -35,12 +36,7 @@ def main_effects_first(
     inputs: Inputs, y: np.ndarray, active: Sequence[int], outside: Sequence[int], rate: float
 ) -> list[int]:
     """The inputs that F-tests of main effects alone select, if these add an aliased one."""
-
-    @cache
-    def misfit(included: frozenset[int]) -> tuple[float, int]:
-        terms = np.vstack([np.ones(len(y)), *(inputs.span(j, _MOST_LEVELS) for j in included)]).T
-        coefficients, _, rank, _ = np.linalg.lstsq(terms, y, rcond=_ROUNDING)
-        return float(np.sum((y - terms @ coefficients) ** 2)), len(y) - int(rank)
+    misfit = cache(partial(_misfit, inputs, y))
 
     def p_value(j: int, model: frozenset[int]) -> float:
         (before, freedom), (after, left) = misfit(model - {j}), misfit(model | {j})
@@ -59,3 +55,18 @@ def main_effects_first(
     if not candidates & model:
         return []
     return sorted(j for j in model if j in candidates or p_value(j, model) <= level)
+
+
+def main_effects_suffice(
+    inputs: Inputs, y: np.ndarray, active: Sequence[int], outside: Sequence[int], unexplained: float
+) -> bool:
+    """Whether what a fit took for interactions may all be main effects, if too weak to select."""
+    squares, freedom = _misfit(inputs, y, [*active, *aliased_with(inputs, outside, active)])
+    return not freedom or squares / freedom < _AS_GOOD * max(unexplained, _ROUNDING) * y.var()
+
+
+def _misfit(inputs: Inputs, y: np.ndarray, included: Iterable[int]) -> tuple[float, int]:
+    """The residual sum of squares of these main effects, and its degrees of freedom."""
+    terms = np.vstack([np.ones(len(y)), *(inputs.span(j, _MOST_LEVELS) for j in included)]).T
+    coefficients, _, rank, _ = np.linalg.lstsq(terms, y, rcond=_ROUNDING)
+    return float(np.sum((y - terms @ coefficients) ** 2)), len(y) - int(rank)

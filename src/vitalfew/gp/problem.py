@@ -16,7 +16,7 @@ from vitalfew.gp.surrogate import Surrogate
 from vitalfew.gp.warp import Scales
 
 EXACT_UP_TO = 500  # rows; beyond that, so many tune the kernel and the low-rank form takes all
-_NO_INTERACTIONS = 1e-8
+_NO_INTERACTIONS = 1e-8  # too faint for the fit to revive
 
 
 class Problem:
@@ -36,7 +36,8 @@ class Problem:
 
     def additive(self, fit: ExactFit) -> ExactFit:
         """From main effects on the plain scale, since a warp too can mimic an interaction."""
-        start = replace(Kernel.empty().adding(fit.kernel.active, 1.0), amplitude=_NO_INTERACTIONS)
+        start = Kernel.empty().adding(fit.kernel.active, 1.0)
+        start = replace(start, rates=_NO_INTERACTIONS * start.rates, amplitude=_NO_INTERACTIONS)
         return maximise(start, fit.design, Scales(self.y[self._rows], plain_only=True))
 
     def quick_fit(self, kernel: Kernel) -> ExactFit:

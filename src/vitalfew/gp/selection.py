@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from vitalfew.dataset import Dataset, Sample
-from vitalfew.gp.aliases import aliased_with, main_effects_first
+from vitalfew.gp.aliases import aliased_with, main_effects_first, main_effects_suffice
 from vitalfew.gp.confirm import Confirmation, Verdict
 from vitalfew.gp.kernel import Kernel
 from vitalfew.gp.odd_rows import replicate_groups, wild_rows
@@ -18,7 +18,6 @@ from vitalfew.gp.search import MOST_ACTIVE, grow
 from vitalfew.gp.surrogate import Surrogate
 
 NEAR_MISS_CHANCE = 0.5
-_AS_GOOD = 1.5  # times the unexplained variance, for main effects to go before their aliases
 
 
 @dataclass(frozen=True)
@@ -70,10 +69,14 @@ class Selection:
         """The scale that shows effects best may not predict best in the response's own units."""
         problem, fit = self.problem, self.verdict.fit
         surrogate = problem.surrogate(fit)
-        if self.aliased:
-            additive = problem.surrogate(problem.additive(fit))
-            if 1 - additive.explained < _AS_GOOD * max(1 - surrogate.explained, 0.01):
-                return additive
+        if self.aliased and main_effects_suffice(
+            problem.inputs,
+            problem.y,
+            fit.kernel.active,
+            problem.outside(fit),
+            1 - surrogate.explained,
+        ):
+            return problem.surrogate(problem.additive(fit))
         if fit.scale == 0 or surrogate.explained > 0.99:
             return surrogate
         plain = problem.surrogate(problem.on_plain_scale(fit))
