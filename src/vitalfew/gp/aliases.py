@@ -19,9 +19,9 @@ _SKEW = 10.0  # rows squared x the squared correlation that a few missing runs m
 
 def aliased_with(inputs: Inputs, which: Sequence[int], others: Sequence[int]) -> list[int]:
     """Those of `which` that the others fix, though they are orthogonal to each of them."""
-    values, n_rows = inputs.values[list(others)], inputs.values.shape[1]
-    if len(others) < 2 or any(len(np.unique(column)) > _MOST_LEVELS for column in values):
+    if len(others) < 2 or any(len(np.unique(inputs.values[k])) > _MOST_LEVELS for k in others):
         return []
+    values, n_rows = inputs.values[list(others)], inputs.values.shape[1]
     _, firsts, cells = np.unique(values, axis=1, return_index=True, return_inverse=True)
     return [
         j
@@ -33,7 +33,7 @@ def aliased_with(inputs: Inputs, which: Sequence[int], others: Sequence[int]) ->
 
 
 def main_effects_first(
-    inputs: Inputs, y: np.ndarray, active: Sequence[int], outside: Sequence[int], rate: float
+    inputs: Inputs, y: np.ndarray, active: Sequence[int], aliases: Sequence[int], rate: float
 ) -> list[int]:
     """The inputs that F-tests of main effects alone select, if these add an aliased one."""
     misfit = cache(partial(_misfit, inputs, y))
@@ -46,7 +46,7 @@ def main_effects_first(
         return float(fdtrc(freedom - left, left, ratio))
 
     model, level = frozenset(active), rate / len(inputs)
-    candidates = set(aliased_with(inputs, outside, active))
+    candidates = set(aliases)
     while untried := candidates - model:
         p, best = min((p_value(j, model), j) for j in untried)
         if p > level:

@@ -31,14 +31,13 @@ class Problem:
         return maximise(start, self._design(start), self._scales)
 
     def on_plain_scale(self, fit: ExactFit) -> ExactFit:
-        start = fit.kernel.adding([], max(fit.unexplained, 0.01))
-        return maximise(start, fit.design, Scales(self.y[self._rows], plain_only=True))
+        return self._plain_fit(fit.kernel.adding([], max(fit.unexplained, 0.01)), fit.design)
 
     def additive(self, fit: ExactFit) -> ExactFit:
         """From main effects on the plain scale, since a warp too can mimic an interaction."""
         start = Kernel.empty().adding(fit.kernel.active, 1.0)
         start = replace(start, rates=_NO_INTERACTIONS * start.rates, amplitude=_NO_INTERACTIONS)
-        return maximise(start, fit.design, Scales(self.y[self._rows], plain_only=True))
+        return self._plain_fit(start, fit.design)
 
     def quick_fit(self, kernel: Kernel) -> ExactFit:
         """Only the noise is tuned."""
@@ -79,6 +78,9 @@ class Problem:
             if not np.any(self.inputs.overlaps(j, chosen) > 0.5):
                 chosen.append(int(j))
         return chosen
+
+    def _plain_fit(self, start: Kernel, design: Design) -> ExactFit:
+        return maximise(start, design, Scales(self.y[self._rows], plain_only=True))
 
     def _design(self, kernel: Kernel) -> Design:
         for j in set(kernel.active) - self._encoded.keys():

@@ -135,11 +135,13 @@ def _decide(
     names = problem.inputs.names
     verdict = _search(problem, rate, known, start, rng)
     fit, active = verdict.fit, verdict.fit.kernel.active
+    aliases = aliased_with(problem.inputs, problem.outside(fit), active)
+    if not aliases:
+        return verdict
     # A warp makes interactions of its own, whose aliases must not be selected.
     responses = [fit.scales.apply(scale, problem.y) for scale in sorted({0, fit.scale})]
-    outside = problem.outside(fit)
     sure = min(
-        (main_effects_first(problem.inputs, y, active, outside, rate) for y in responses), key=len
+        (main_effects_first(problem.inputs, y, active, aliases, rate) for y in responses), key=len
     )
     if not sure or len({*active, *sure}) > MOST_ACTIVE:
         return verdict
