@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 from scipy.linalg import hadamard
 
+from vitalfew.core.dataset import Dataset, Sample
 from vitalfew.cp_bootstrap.full_model import FullModel
 from vitalfew.cp_bootstrap.options import CpOptions
 from vitalfew.cp_bootstrap.resamples import draw_scores
-from vitalfew.dataset import Dataset, Sample
 
 
 def screening_case(

@@ -9,8 +9,8 @@ import pandas as pd
 import pytest
 
 from benchmarks.cp_large import HEADER, measure
+from vitalfew.core.errors import UserError
 from vitalfew.cp_bootstrap.device import require_gpu
-from vitalfew.errors import UserError
 
 GPU_TESTS = Path(__file__).parents[1] / "tests" / "cp_bootstrap" / "test_gpu.py"
 

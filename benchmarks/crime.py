@@ -10,7 +10,7 @@ from benchmarks.table_scoring import FIRST_SEED, print_table
 from vitalfew import Screener
 from vitalfew.chang_lee.encode import as_problems
 from vitalfew.chang_lee.options import ChangLeeOptions
-from vitalfew.dataset import Dataset
+from vitalfew.core.dataset import Dataset
 from vitalfew.paper.crime import error_share
 from vitalfew.paper.published import CRIME_FIVES
 

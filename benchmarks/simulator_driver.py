@@ -7,14 +7,14 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from vitalfew.batches import Batch
+from vitalfew.core.batches import Batch
 from vitalfew.gp.adaptive.analyse import analyse_study
 from vitalfew.gp.adaptive.budget import first_design_size
 from vitalfew.gp.adaptive.options import AdaptiveOptions
 from vitalfew.gp.adaptive.propose import propose
-from vitalfew.inputs import Input
+from vitalfew.inputs.definition import Input
+from vitalfew.inputs.space import Space
 from vitalfew.result import Result
-from vitalfew.space import Space
 
 Simulator = Callable[[pd.DataFrame, np.random.Generator], dict[str, np.ndarray]]
 

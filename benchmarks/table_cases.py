@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from vitalfew.seeds import derive_seed
+from vitalfew.core.seeds import derive_seed
 from vitalfew.simulators.builtin import BUILTINS
 
 Rng = np.random.Generator

@@ -5,7 +5,7 @@ import numpy as np
 from vitalfew.chang_lee.options import ChangLeeOptions
 from vitalfew.chang_lee.problem import load_problems
 from vitalfew.chang_lee.screen import aggregate
-from vitalfew.files import read_json, write_json
+from vitalfew.core.files import read_json, write_json
 
 
 def main(problems: Path, counts: list[Path], options: ChangLeeOptions, screens: Path) -> None:

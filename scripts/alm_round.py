@@ -1,12 +1,12 @@
 from pathlib import Path
 
-from vitalfew.batches import Proposal, as_dataset
 from vitalfew.chang_lee.alm import propose
 from vitalfew.chang_lee.options import ChangLeeOptions
 from vitalfew.chang_lee.screen import load_screens
-from vitalfew.files import write_json
+from vitalfew.core.batches import Proposal, as_dataset
+from vitalfew.core.files import write_json
+from vitalfew.inputs.space import Space
 from vitalfew.runs.history import load_history, settle_batch
-from vitalfew.space import Space
 from vitalfew.study.plan import Campaign
 
 

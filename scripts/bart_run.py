@@ -3,7 +3,7 @@ from pathlib import Path
 from vitalfew.chang_lee.options import ChangLeeOptions
 from vitalfew.chang_lee.problem import load_problems
 from vitalfew.chang_lee.screen import count_splits
-from vitalfew.files import write_json
+from vitalfew.core.files import write_json
 
 
 def main(problems: Path, options: ChangLeeOptions, seed: int, counts: Path) -> None:

@@ -4,8 +4,8 @@ from vitalfew.chang_lee.analyse import analyse
 from vitalfew.chang_lee.options import ChangLeeOptions
 from vitalfew.chang_lee.screen import load_screens
 from vitalfew.chang_lee.stopping import Verdicts
-from vitalfew.dataset import Dataset
-from vitalfew.files import read_json
+from vitalfew.core.dataset import Dataset
+from vitalfew.core.files import read_json
 from vitalfew.result import save_results, with_versions
 
 

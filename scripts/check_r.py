@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from vitalfew.chang_lee.r import require
-from vitalfew.files import write_json
+from vitalfew.core.files import write_json
 
 
 def main(package: str, versions: Path) -> None:

@@ -1,7 +1,7 @@
 from pathlib import Path
 
-from vitalfew.dataset import Dataset
-from vitalfew.files import read_json
+from vitalfew.core.dataset import Dataset
+from vitalfew.core.files import read_json
 from vitalfew.paper.compare import CrimeErrors
 from vitalfew.paper.page import Part, write_comparison
 

@@ -2,7 +2,7 @@ from pathlib import Path
 
 from vitalfew.chang_lee.options import ChangLeeOptions
 from vitalfew.chang_lee.problem import load_problems
-from vitalfew.files import read_json, write_json
+from vitalfew.core.files import read_json, write_json
 from vitalfew.paper.crime import error_share
 
 

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from vitalfew.files import write_json
+from vitalfew.core.files import write_json
 from vitalfew.paper.published import CRIME_FIVES
 from vitalfew.result import load_results
 

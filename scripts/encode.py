@@ -2,8 +2,8 @@ from pathlib import Path
 
 from vitalfew.chang_lee.encode import as_problems
 from vitalfew.chang_lee.problem import save_problems
-from vitalfew.dataset import Dataset
-from vitalfew.space import Space
+from vitalfew.core.dataset import Dataset
+from vitalfew.inputs.space import Space
 from vitalfew.study.plan import Campaign
 
 

@@ -1,10 +1,10 @@
 from pathlib import Path
 
-from vitalfew.batches import Proposal
-from vitalfew.design import latin_hypercube, orthogonal
-from vitalfew.files import write_json
+from vitalfew.core.batches import Proposal
+from vitalfew.core.files import write_json
+from vitalfew.inputs.design import latin_hypercube, orthogonal
+from vitalfew.inputs.space import Space
 from vitalfew.runs.history import settle_batch
-from vitalfew.space import Space
 from vitalfew.study.plan import Campaign
 
 

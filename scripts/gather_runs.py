@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from vitalfew.batches import as_dataset
+from vitalfew.core.batches import as_dataset
 from vitalfew.runs.history import load_history
 from vitalfew.study.plan import Campaign
 

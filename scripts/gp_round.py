@@ -1,12 +1,12 @@
 from pathlib import Path
 
-from vitalfew.batches import Proposal
-from vitalfew.files import write_json
+from vitalfew.core.batches import Proposal
+from vitalfew.core.files import write_json
+from vitalfew.core.seeds import derive_seed
 from vitalfew.gp.adaptive.options import AdaptiveOptions
 from vitalfew.gp.adaptive.propose import propose
+from vitalfew.inputs.space import Space
 from vitalfew.runs.history import load_history, settle_batch
-from vitalfew.seeds import derive_seed
-from vitalfew.space import Space
 from vitalfew.study.plan import Campaign
 
 

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import numpy as np
 
-from vitalfew.dataset import Dataset
+from vitalfew.core.dataset import Dataset
 from vitalfew.gp.adaptive.options import AdaptiveOptions
 from vitalfew.gp.analyse import analyse
 from vitalfew.result import save_results, with_versions

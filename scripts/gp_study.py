@@ -1,11 +1,11 @@
 from pathlib import Path
 
+from vitalfew.core.seeds import derive_seed
 from vitalfew.gp.adaptive.analyse import analyse_study
 from vitalfew.gp.adaptive.options import AdaptiveOptions
+from vitalfew.inputs.space import Space
 from vitalfew.result import save_results, with_versions
 from vitalfew.runs.history import load_history
-from vitalfew.seeds import derive_seed
-from vitalfew.space import Space
 from vitalfew.study.plan import Campaign
 
 

@@ -3,7 +3,7 @@ from pathlib import Path
 from vitalfew.chang_lee.options import ChangLeeOptions
 from vitalfew.chang_lee.screen import load_screened_problems
 from vitalfew.chang_lee.sensitivity import inert_main_effect
-from vitalfew.files import write_json
+from vitalfew.core.files import write_json
 
 
 def main(

@@ -5,7 +5,7 @@ import numpy as np
 from vitalfew.chang_lee.options import ChangLeeOptions
 from vitalfew.chang_lee.screen import load_screens
 from vitalfew.chang_lee.stopping import apply_rules
-from vitalfew.files import read_json, write_json
+from vitalfew.core.files import read_json, write_json
 
 
 def main(

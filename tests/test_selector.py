@@ -6,9 +6,9 @@ import pytest
 from sklearn.exceptions import NotFittedError
 from sklearn.utils.estimator_checks import check_estimator
 
-from vitalfew.errors import UserError
+from vitalfew.core.errors import UserError
+from vitalfew.core.selector import ResultSelector
 from vitalfew.result import Figure, Result, selection_table
-from vitalfew.selector import ResultSelector
 
 
 class FirstTwo(ResultSelector):

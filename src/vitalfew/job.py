@@ -26,8 +26,8 @@ def load_library() -> None:
 
 def run_script(script: str, flags: list[str]) -> None:
     """Each parameter of `main` is a flag: text or a path as it is, all else as JSON or @FILE."""
-    from vitalfew.errors import UserError
-    from vitalfew.files import read_json, rebuild
+    from vitalfew.core.errors import UserError
+    from vitalfew.core.files import read_json, rebuild
 
     def from_json(kind: Any, text: str) -> Any:
         return rebuild(kind, read_json(Path(text[1:])) if text[0] == "@" else json.loads(text))

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import pandas as pd
 
-from vitalfew.files import read_json, write_json
+from vitalfew.core.files import read_json, write_json
 
 SELECTION_COLUMNS = [
     "response",

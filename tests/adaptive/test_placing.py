@@ -10,8 +10,8 @@ from vitalfew.gp.adaptive.budget import MIN_BUDGET, first_design_size
 from vitalfew.gp.adaptive.costs import grid_runs
 from vitalfew.gp.adaptive.direct import crossed_groups
 from vitalfew.gp.adaptive.placing import far_from
-from vitalfew.inputs import Input
-from vitalfew.space import Space
+from vitalfew.inputs.definition import Input
+from vitalfew.inputs.space import Space
 
 quick = settings(derandomize=True, max_examples=50, deadline=None)
 

@@ -12,9 +12,9 @@ from vitalfew.gp.adaptive.analyse import analyse_study
 from vitalfew.gp.adaptive.ledger import Ledger
 from vitalfew.gp.adaptive.options import AdaptiveOptions
 from vitalfew.gp.adaptive.propose import propose
-from vitalfew.inputs import Input
+from vitalfew.inputs.definition import Input
+from vitalfew.inputs.space import Space
 from vitalfew.result import load_results, save_results
-from vitalfew.space import Space
 
 
 def study_of(function, n_inputs=20, seed=0, **options):

@@ -10,7 +10,7 @@ from vitalfew.chang_lee import r
 from vitalfew.chang_lee.options import ChangLeeOptions
 from vitalfew.chang_lee.problem import Problem
 from vitalfew.chang_lee.sensitivity import index_draws, inert_main_effect
-from vitalfew.errors import UserError
+from vitalfew.core.errors import UserError
 
 X = np.random.default_rng(0).random((40, 3))
 Y = 4 * X[:, 1] + np.sin(30 * X[:, 2]) / 10

@@ -7,10 +7,10 @@ from vitalfew.chang_lee.encode import as_problems
 from vitalfew.chang_lee.options import ChangLeeOptions
 from vitalfew.chang_lee.problem import Problem
 from vitalfew.chang_lee.screen import aggregate
-from vitalfew.dataset import Dataset
-from vitalfew.errors import UserError
-from vitalfew.inputs import Input
-from vitalfew.space import Space
+from vitalfew.core.dataset import Dataset
+from vitalfew.core.errors import UserError
+from vitalfew.inputs.definition import Input
+from vitalfew.inputs.space import Space
 
 
 def problem(rows, inputs):

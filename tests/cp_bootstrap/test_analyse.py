@@ -4,9 +4,9 @@ import pytest
 from cp_bootstrap.cases import bootstrap, categorical, design_of, rss, uncentred
 
 from benchmarks.cp_cases import sample_of, screening_case
+from vitalfew.core.errors import UserError
 from vitalfew.cp_bootstrap.analyse import analyse
 from vitalfew.cp_bootstrap.options import CpOptions
-from vitalfew.errors import UserError
 from vitalfew.result import load_results, save_results
 
 

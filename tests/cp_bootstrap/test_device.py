@@ -9,10 +9,10 @@ from cp_bootstrap.cases import CASES, assert_same_models, bootstrap, uncentred
 from cp_bootstrap.strict_arrays import STRICT
 
 from benchmarks.cp_cases import sample_of
+from vitalfew.core.errors import UserError
 from vitalfew.cp_bootstrap.analyse import analyse
 from vitalfew.cp_bootstrap.device import CPU
 from vitalfew.cp_bootstrap.options import CpOptions
-from vitalfew.errors import UserError
 
 
 @pytest.mark.parametrize("case", CASES)

@@ -9,9 +9,9 @@ from cp_bootstrap.cases import CASES, assert_matches_refit, assert_same_models, 
 
 from benchmarks.cp_cases import screening_case
 from vitalfew import CpBootstrap
+from vitalfew.core.errors import UserError
 from vitalfew.cp_bootstrap.device import require_gpu
 from vitalfew.cp_bootstrap.options import CpOptions
-from vitalfew.errors import UserError
 
 
 @pytest.fixture(scope="module")

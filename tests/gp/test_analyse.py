@@ -7,7 +7,7 @@ import pytest
 from sklearn.linear_model import LinearRegression
 
 from benchmarks.table_cases import paper_example
-from vitalfew.dataset import Dataset
+from vitalfew.core.dataset import Dataset
 from vitalfew.gp.analyse import analyse
 from vitalfew.gp.options import GpOptions
 from vitalfew.result import load_results, save_results

@@ -6,7 +6,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from vitalfew import Screener
-from vitalfew.errors import UserError
+from vitalfew.core.errors import UserError
 from vitalfew.result import SELECTION_COLUMNS
 
 

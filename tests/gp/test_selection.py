@@ -7,7 +7,7 @@ from scipy.stats import binom
 
 from benchmarks.other_cases import OTHER_CASES
 from benchmarks.table_cases import NOISE_CASES, SIGNAL_CASES, Case, first, noise
-from vitalfew.dataset import Dataset
+from vitalfew.core.dataset import Dataset
 from vitalfew.gp.options import GpOptions
 from vitalfew.gp.reference import _tail_surprise
 from vitalfew.gp.selection import select

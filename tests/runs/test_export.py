@@ -2,11 +2,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from vitalfew.inputs import Input
+from vitalfew.inputs.definition import Input
+from vitalfew.inputs.space import Space
 from vitalfew.result import Result, selection_table
 from vitalfew.runs.export import reduced_inputs
 from vitalfew.runs.failures import failure_predictors
-from vitalfew.space import Space
 from vitalfew.study.load import parse_study
 from vitalfew.tables.write import write_csv
 

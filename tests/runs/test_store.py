@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from vitalfew.errors import UserError
+from vitalfew.core.errors import UserError
 from vitalfew.runs.store import Attempt, Store
 from vitalfew.runs.versions import choose_version, stored_versions
 from vitalfew.simulators.protocol import Outcome, Run

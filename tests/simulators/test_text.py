@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from vitalfew.errors import UserError
+from vitalfew.core.errors import UserError
 from vitalfew.simulators.options import TextOutput
 from vitalfew.simulators.placeholders import fill_command, fill_template
 from vitalfew.simulators.protocol import outcome_of

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from vitalfew.errors import UserError
+from vitalfew.core.errors import UserError
 from vitalfew.study.budget import Spent, split_budget
 from vitalfew.study.load import parse_study
 

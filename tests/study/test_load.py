@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from SALib.util import read_param_file, scale_samples
 
-from vitalfew.errors import UserError
-from vitalfew.inputs import Input
-from vitalfew.space import Space
+from vitalfew.core.errors import UserError
+from vitalfew.inputs.definition import Input
+from vitalfew.inputs.space import Space
 from vitalfew.study.load import parse_study, read_study_file
 
 SIMULATOR = "simulator: {command: model, budget: 50}\n"

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from vitalfew.design import latin_hypercube, orthogonal
-from vitalfew.inputs import Input
-from vitalfew.space import Space
+from vitalfew.inputs.definition import Input
+from vitalfew.inputs.design import latin_hypercube, orthogonal
+from vitalfew.inputs.space import Space
 from vitalfew.study.budget import orthogonal_sizes
 
 U = np.linspace(0.001, 0.999, 97)

@@ -8,7 +8,7 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from vitalfew.errors import UserError
+from vitalfew.core.errors import UserError
 from vitalfew.tables.load import load_table
 from vitalfew.tables.options import TableOptions
 

@@ -14,7 +14,7 @@ CAPPED = """
 import resource, sys
 from pathlib import Path
 import psutil
-from vitalfew.errors import UserError
+from vitalfew.core.errors import UserError
 from vitalfew.tables.read import read_frame
 cap = psutil.Process().memory_info().data + 500_000_000
 resource.setrlimit(resource.RLIMIT_DATA, (cap, cap))

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from vitalfew.dataset import Dataset
-from vitalfew.errors import UserError
+from vitalfew.core.dataset import Dataset
+from vitalfew.core.errors import UserError
 from vitalfew.tables.load import load_table
 from vitalfew.tables.options import TableOptions
 

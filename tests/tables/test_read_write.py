@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from vitalfew.errors import UserError
+from vitalfew.core.errors import UserError
 from vitalfew.tables.load import load_table
 from vitalfew.tables.options import TableOptions
 from vitalfew.tables.read import as_numbers, read_frame

@@ -3,7 +3,7 @@
 import shlex
 
 from vitalfew.bundle import PACKAGE, ROOT
-from vitalfew.files import to_json
+from vitalfew.core.files import to_json
 
 
 def script(name, *arguments, python=None):

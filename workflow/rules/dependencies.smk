@@ -2,9 +2,9 @@
 
 from functools import cache
 
-from vitalfew.files import read_json
+from vitalfew.core.files import read_json
 from vitalfew.runs.chunks import chunks
-from vitalfew.seeds import digest
+from vitalfew.core.seeds import digest
 from vitalfew.study.plan import data_file
 
 # Snakemake does not lengthen a chain of checkpoints whose last output exists. So each budget, and

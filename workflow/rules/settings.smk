@@ -2,7 +2,7 @@
 
 from importlib.metadata import version
 
-from vitalfew.seeds import derive_seed
+from vitalfew.core.seeds import derive_seed
 
 
 def job_seed(name):

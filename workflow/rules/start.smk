@@ -10,7 +10,7 @@ from pathlib import Path
 if not find_spec("vitalfew"):
     sys.path.insert(0, str(Path(workflow.current_basedir).parents[1] / "src"))
 
-from vitalfew.errors import UserError
+from vitalfew.core.errors import UserError
 from vitalfew.inspection import only_inspects
 from vitalfew.study.model import Study
 from vitalfew.study.plan import Plan

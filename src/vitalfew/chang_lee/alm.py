@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from vitalfew.batches import Proposal
 from vitalfew.chang_lee import r
 from vitalfew.chang_lee.encode import as_problems
 from vitalfew.chang_lee.options import ChangLeeOptions
 from vitalfew.chang_lee.screen import Screen
-from vitalfew.dataset import Dataset
-from vitalfew.design import latin_hypercube
-from vitalfew.errors import UserError
-from vitalfew.space import Space
+from vitalfew.core.batches import Proposal
+from vitalfew.core.dataset import Dataset
+from vitalfew.core.errors import UserError
+from vitalfew.inputs.design import latin_hypercube
+from vitalfew.inputs.space import Space
 
 # A batch is chosen among this many of the widest candidates for each of its points.
 _SHORTLIST_PER_POINT = 20

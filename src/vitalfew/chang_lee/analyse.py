@@ -6,8 +6,8 @@ from vitalfew.chang_lee import exhibits
 from vitalfew.chang_lee.options import ChangLeeOptions
 from vitalfew.chang_lee.screen import Screen
 from vitalfew.chang_lee.stopping import Verdicts
-from vitalfew.dataset import Sample
-from vitalfew.errors import listing
+from vitalfew.core.dataset import Sample
+from vitalfew.core.errors import listing
 from vitalfew.result import Result, nothing_selected, selection_table
 
 METHOD = "chang-lee"

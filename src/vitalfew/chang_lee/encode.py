@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from vitalfew.chang_lee.problem import Problem
-from vitalfew.dataset import Dataset, Sample
-from vitalfew.errors import UserError
-from vitalfew.space import Space
+from vitalfew.core.dataset import Dataset, Sample
+from vitalfew.core.errors import UserError
+from vitalfew.inputs.space import Space
 
 # tgp's smallest partition.
 MIN_ROWS = 10

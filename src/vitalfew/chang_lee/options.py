@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from vitalfew.options import option
+from vitalfew.core.options import option
 
 
 @dataclass(frozen=True)

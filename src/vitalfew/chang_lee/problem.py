@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from vitalfew.files import replacing
+from vitalfew.core.files import replacing
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from vitalfew.chang_lee.options import ChangLeeOptions
-from vitalfew.errors import UserError
+from vitalfew.core.errors import UserError
 
 _USE_CONDA = "Or add `--sdm conda`, and the workflow installs what it needs."
 

@@ -8,7 +8,7 @@ import numpy as np
 from vitalfew.chang_lee import r
 from vitalfew.chang_lee.options import ChangLeeOptions
 from vitalfew.chang_lee.problem import Problem, load_problems
-from vitalfew.files import read_json
+from vitalfew.core.files import read_json
 
 
 @dataclass(frozen=True)

@@ -13,10 +13,10 @@ from platformdirs import user_cache_path
 
 from vitalfew.bundle import ROOT, SNAKEFILE
 from vitalfew.cli.progress import Observer, showing
-from vitalfew.errors import UserError, WaitingForUser
-from vitalfew.files import write_text
+from vitalfew.core.errors import UserError, WaitingForUser
+from vitalfew.core.files import write_text
+from vitalfew.core.seeds import digest
 from vitalfew.inspection import only_inspects
-from vitalfew.seeds import digest
 from vitalfew.study.folder import answer_text
 from vitalfew.study.load import parse_study
 from vitalfew.study.model import Study

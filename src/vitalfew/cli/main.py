@@ -11,7 +11,7 @@ from typing import Any
 from vitalfew.bundle import DEMO_STUDY
 from vitalfew.cli.arguments import TABLE_FLAGS, build_parser
 from vitalfew.cli.status import describe_status
-from vitalfew.errors import UserError, listing
+from vitalfew.core.errors import UserError, listing
 from vitalfew.study.model import Study
 
 _STARTER = Path(__file__).with_name("starter")

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from vitalfew.errors import UserError
+from vitalfew.core.errors import UserError
 from vitalfew.runs.store import Store
 from vitalfew.study.folder import is_in_use
 from vitalfew.study.plan import Campaign, Plan, plan_file, store_root

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from vitalfew.core.dataset import Sample
 from vitalfew.cp_bootstrap import exhibits, wording
 from vitalfew.cp_bootstrap.bootstrap import Bootstrap, run_bootstrap
 from vitalfew.cp_bootstrap.device import open_device
 from vitalfew.cp_bootstrap.full_model import UnsuitableData, fit_full_model
 from vitalfew.cp_bootstrap.options import CpOptions
-from vitalfew.dataset import Sample
 from vitalfew.result import Result, nothing_selected, selection_table
 
 METHOD = "cp-bootstrap"

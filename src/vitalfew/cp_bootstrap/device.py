@@ -6,8 +6,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from vitalfew.core.errors import UserError
 from vitalfew.cp_bootstrap.options import DeviceName
-from vitalfew.errors import UserError
 
 Array: TypeAlias = Any  # a NumPy or a CuPy array
 

@@ -11,8 +11,8 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from vitalfew.core.errors import UserError, listing
 from vitalfew.cp_bootstrap.factors import Factor, column_owners, factors_of, input_columns
-from vitalfew.errors import UserError, listing
 
 MOST_COLUMNS = 1_000
 MOST_CELLS = 100_000_000

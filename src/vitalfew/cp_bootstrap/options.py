@@ -5,8 +5,8 @@ from math import inf
 from numbers import Integral, Real
 from typing import Literal, get_args, get_origin
 
-from vitalfew.errors import UserError
-from vitalfew.options import option
+from vitalfew.core.errors import UserError
+from vitalfew.core.options import option
 
 Variance = Literal["unbiased", "mle"]
 Criterion = Literal["unbiased-min-p", "min-cp"]

@@ -3,10 +3,10 @@
 import numpy as np
 from scipy.special import betainc, betaincinv
 
+from vitalfew.core.errors import UserError
 from vitalfew.cp_bootstrap.device import Array, Device
 from vitalfew.cp_bootstrap.full_model import FullModel
 from vitalfew.cp_bootstrap.options import CpOptions
-from vitalfew.errors import UserError
 
 MOST_SCORES = 30_000_000  # resamples times columns; a few arrays of this size stay under 2 GB
 

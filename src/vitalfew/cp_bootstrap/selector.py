@@ -6,11 +6,11 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from vitalfew.core.selector import ResultSelector
 from vitalfew.cp_bootstrap.analyse import analyse_with_models
 from vitalfew.cp_bootstrap.bootstrap import MODEL_COLUMNS
 from vitalfew.cp_bootstrap.options import CpOptions, Criterion, DeviceName, Variance
 from vitalfew.cp_bootstrap.submodel import Submodel
-from vitalfew.selector import ResultSelector
 
 
 class CpBootstrap(ResultSelector):

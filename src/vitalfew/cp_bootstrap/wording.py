@@ -2,8 +2,8 @@
 
 from scipy.special import fdtrc
 
+from vitalfew.core.errors import listing
 from vitalfew.cp_bootstrap.bootstrap import Bootstrap
-from vitalfew.errors import listing
 
 REFERENCES = [
     "Cheng, R. C. H. (2009). Computer intensive statistical model building. In Advancing the "

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from vitalfew.dataset import Sample
+from vitalfew.core.dataset import Sample
 from vitalfew.gp import figures
 from vitalfew.gp.dependence import dependent_pair, stand_ins
 from vitalfew.gp.importance import PAIR_COLUMNS, Importance, leave_out_importance, sobol_importance

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from vitalfew.options import option
+from vitalfew.core.options import option
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,12 @@ from typing import Any, Self
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from vitalfew.errors import UserError
+from vitalfew.core.errors import UserError
+from vitalfew.core.selector import ResultSelector
 from vitalfew.gp.analyse import analyse, describe
 from vitalfew.gp.options import GpOptions
 from vitalfew.gp.selection import select
 from vitalfew.gp.surrogate import Surrogate
-from vitalfew.selector import ResultSelector
 
 
 class Screener(ResultSelector):

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from vitalfew.dataset import Dataset, Sample
+from vitalfew.core.dataset import Dataset, Sample
 from vitalfew.gp.aliases import aliased_with, main_effects_first, main_effects_suffice
 from vitalfew.gp.confirm import Confirmation, Verdict
 from vitalfew.gp.kernel import Kernel

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vitalfew.errors import listing
+from vitalfew.core.errors import listing
 from vitalfew.gp.pairs import ALL_PAIRS_UP_TO
 from vitalfew.gp.search import MOST_ACTIVE
 from vitalfew.gp.selection import Selection

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from vitalfew.errors import listing
+from vitalfew.core.errors import listing
 from vitalfew.paper import published
 from vitalfew.result import Result, Table
 from vitalfew.simulators.builtin import BUILTINS

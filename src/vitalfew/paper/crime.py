@@ -9,8 +9,8 @@ from vitalfew.chang_lee import r
 from vitalfew.chang_lee.options import ChangLeeOptions
 from vitalfew.chang_lee.problem import Problem
 from vitalfew.chang_lee.sensitivity import rows_for_tgp
+from vitalfew.core.seeds import derive_seed
 from vitalfew.paper.published import CRIME_KEPT
-from vitalfew.seeds import derive_seed
 
 _FOLDS = 10
 # BART's own default for prediction, which costs BayesTree half an hour for each five.

@@ -14,7 +14,7 @@ from urllib.request import urlopen
 import numpy as np
 import pandas as pd
 
-from vitalfew.files import write_text
+from vitalfew.core.files import write_text
 
 _NUMBER = re.compile(r"(?<![\w.])-?(?:\d+\.?\d*|\.\d+)(?:e-?\d+)?(?![\w.])")
 _SECONDS_TO_WAIT = 60

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from vitalfew.files import read_json, write_text
+from vitalfew.core.files import read_json, write_text
 from vitalfew.paper import compare
 from vitalfew.paper.published import EXAMPLES, PROMISING_MODELS
 from vitalfew.plots.draw import draw

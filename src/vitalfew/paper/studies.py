@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from vitalfew.bundle import ROOT
-from vitalfew.errors import UserError, listing
-from vitalfew.files import read_json, write_json
+from vitalfew.core.errors import UserError, listing
+from vitalfew.core.files import read_json, write_json
 from vitalfew.study.load import read_study_file
 
 SHARED_OPTIONS = ["seed", "effort", "chang_lee"]

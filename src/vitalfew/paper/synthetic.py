@@ -4,9 +4,9 @@ from pathlib import Path
 
 import numpy as np
 
-from vitalfew.design import orthogonal
-from vitalfew.inputs import Input
-from vitalfew.space import Space
+from vitalfew.inputs.definition import Input
+from vitalfew.inputs.design import orthogonal
+from vitalfew.inputs.space import Space
 from vitalfew.tables.write import write_csv
 
 SHAPES = {"synthetic-fire-rescue.csv": (32, 19), "synthetic-ericsson.csv": (128, 92)}

@@ -7,7 +7,7 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from vitalfew.files import read_json, write_json
+from vitalfew.core.files import read_json, write_json
 from vitalfew.plots.draw import draw
 from vitalfew.result import Figure, Result, Table
 from vitalfew.tables.write import write_csv

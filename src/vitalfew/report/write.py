@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from vitalfew.files import write_json, write_text
+from vitalfew.core.files import write_json, write_text
 from vitalfew.report.attachments import save_attachments
 from vitalfew.report.page import page
 from vitalfew.report.source import Source

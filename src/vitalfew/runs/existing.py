@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from vitalfew.dataset import Dataset
-from vitalfew.errors import UserError
-from vitalfew.inputs import Input
+from vitalfew.core.dataset import Dataset
+from vitalfew.core.errors import UserError
+from vitalfew.inputs.definition import Input
 from vitalfew.tables.read import as_numbers, read_frame
 
 

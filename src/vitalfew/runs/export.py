@@ -4,16 +4,16 @@ from dataclasses import replace
 
 import pandas as pd
 
-from vitalfew.dataset import Dataset
-from vitalfew.errors import listing
-from vitalfew.inputs import Input, Value
+from vitalfew.core.dataset import Dataset
+from vitalfew.core.errors import listing
+from vitalfew.inputs.definition import Input, Value
+from vitalfew.inputs.space import Space
 from vitalfew.report.source import Source
 from vitalfew.result import Result, Table
 from vitalfew.runs.failures import failure_predictors
 from vitalfew.runs.history import response_names, responses_frame
 from vitalfew.runs.store import Attempt, split_batch_name
 from vitalfew.simulators.protocol import LOG_NAME
-from vitalfew.space import Space
 from vitalfew.study.input_lists import LEVEL_SEPARATOR
 from vitalfew.study.plan import Campaign
 from vitalfew.tables.write import write_csv

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from vitalfew.space import Space
+from vitalfew.inputs.space import Space
 
 _SHUFFLES = 499
 _FALSE_ALARM_RATE = 0.05

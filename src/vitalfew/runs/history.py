@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 import pandas as pd
 
-from vitalfew.batches import Batch, Proposal
-from vitalfew.dataset import Dataset
-from vitalfew.errors import UserError
+from vitalfew.core.batches import Batch, Proposal
+from vitalfew.core.dataset import Dataset
+from vitalfew.core.errors import UserError
+from vitalfew.core.seeds import derive_seed
+from vitalfew.inputs.space import Space
 from vitalfew.runs.store import Attempt, split_batch_name
-from vitalfew.seeds import derive_seed
 from vitalfew.simulators.protocol import Run
-from vitalfew.space import Space
 from vitalfew.study.plan import Campaign
 
 

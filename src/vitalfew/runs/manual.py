@@ -5,12 +5,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from vitalfew.errors import UserError, WaitingForUser, listing
-from vitalfew.inputs import Input
+from vitalfew.core.errors import UserError, WaitingForUser, listing
+from vitalfew.inputs.definition import Input
+from vitalfew.inputs.space import Space
 from vitalfew.runs.existing import read_points
 from vitalfew.runs.store import Attempt, Store
 from vitalfew.simulators.protocol import Outcome, Run
-from vitalfew.space import Space
 from vitalfew.tables.read import as_numbers, read_frame
 from vitalfew.tables.write import write_csv
 

@@ -3,7 +3,7 @@
 import time
 from itertools import islice
 
-from vitalfew.errors import UserError, listing, suggest
+from vitalfew.core.errors import UserError, listing, suggest
 from vitalfew.runs.store import Attempt
 from vitalfew.simulators.choose import open_simulator
 from vitalfew.simulators.processes import log_tail

@@ -13,7 +13,7 @@ from itertools import count, islice
 from pathlib import Path
 from typing import Any
 
-from vitalfew.files import read_json, to_json, write_json, write_text
+from vitalfew.core.files import read_json, to_json, write_json, write_text
 from vitalfew.simulators.protocol import Outcome, Run
 
 

@@ -5,10 +5,10 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from vitalfew.errors import UserError, listing
-from vitalfew.files import read_json, write_json
+from vitalfew.core.errors import UserError, listing
+from vitalfew.core.files import read_json, write_json
+from vitalfew.core.seeds import digest
 from vitalfew.runs.store import Store
-from vitalfew.seeds import digest
 from vitalfew.simulators.fingerprint import Fingerprint, hash_file
 
 FORMAT_VERSION = 1

@@ -8,7 +8,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from vitalfew.files import write_json
+from vitalfew.core.files import write_json
 from vitalfew.simulators.options import SimulatorOptions
 from vitalfew.simulators.placeholders import fill_command, fill_template
 from vitalfew.simulators.processes import describe_exit, kill_tree, with_last_line

@@ -6,7 +6,7 @@ import selectors
 import subprocess
 from pathlib import Path
 
-from vitalfew.files import to_json
+from vitalfew.core.files import to_json
 from vitalfew.simulators.options import SimulatorOptions
 from vitalfew.simulators.processes import describe_exit, kill_tree, with_last_line
 from vitalfew.simulators.protocol import LOG_NAME, Outcome, Run, outcome_of

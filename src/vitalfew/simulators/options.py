@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from vitalfew.options import option
+from vitalfew.core.options import option
 
 MOST_RUNS = 100_000
 KINDS = ("command", "python", "builtin", "manual")

@@ -4,7 +4,7 @@ import re
 import shlex
 from collections.abc import Mapping
 
-from vitalfew.errors import UserError, suggest
+from vitalfew.core.errors import UserError, suggest
 
 # Only these are replaced, so that `awk '{print}'` and `${HOME}` keep their meaning.
 _PLACEHOLDER = re.compile(r"(?<!\$)\{(study|input|output|seed|threads|tasks)\}")

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import psutil
 
-from vitalfew.errors import UserError
+from vitalfew.core.errors import UserError
 
 _SENT_FROM_OUTSIDE = {signal.SIGHUP, signal.SIGINT, signal.SIGTERM, signal.SIGKILL}
 _SHELL_SIGNAL_BASE = 128

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from numbers import Real
 from pathlib import Path
 
-from vitalfew.errors import listing
-from vitalfew.inputs import Value
+from vitalfew.core.errors import listing
+from vitalfew.inputs.definition import Value
 
 LOG_NAME = "log.txt"
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from math import ceil
 
-from vitalfew.errors import UserError
+from vitalfew.core.errors import UserError
 from vitalfew.gp.adaptive.budget import MIN_BUDGET, first_design_size
 from vitalfew.simulators.options import MOST_RUNS
 from vitalfew.study.model import Study

@@ -5,8 +5,8 @@ import shlex
 from collections import Counter
 from pathlib import Path
 
-from vitalfew.errors import UserError, listing
-from vitalfew.inputs import Input
+from vitalfew.core.errors import UserError, listing
+from vitalfew.inputs.definition import Input
 from vitalfew.simulators.builtin import BUILTINS
 from vitalfew.simulators.command import read_template
 from vitalfew.simulators.options import SimulatorOptions

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import IO
 
-from vitalfew.errors import UserError, listing
+from vitalfew.core.errors import UserError, listing
 
 REPORT_OUTPUTS = ["selection.csv", "summary.json", "answer.txt", "report.html"]
 RUN_OUTPUTS = ["runs.csv", "reduced_inputs.csv"]

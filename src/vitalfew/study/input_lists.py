@@ -5,8 +5,8 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from vitalfew.errors import UserError, suggest
-from vitalfew.inputs import Input, Value
+from vitalfew.core.errors import UserError, suggest
+from vitalfew.inputs.definition import Input, Value
 from vitalfew.simulators.builtin import BUILTINS
 
 Entry = dict[str, Any]

@@ -10,8 +10,8 @@ from typing import Any, get_args, get_type_hints
 import yaml
 from pydantic import TypeAdapter, ValidationError
 
-from vitalfew.errors import UserError, suggest
-from vitalfew.files import rebuild, to_json
+from vitalfew.core.errors import UserError, suggest
+from vitalfew.core.files import rebuild, to_json
 from vitalfew.study.coupling import check_coupling
 from vitalfew.study.input_lists import builtin_inputs, inline_inputs, read_inputs
 from vitalfew.study.model import EFFORT_PRESETS, Study

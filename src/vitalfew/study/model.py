@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any, ClassVar, Literal
 
 from vitalfew.chang_lee.options import QUICK_EFFORT, ChangLeeOptions
+from vitalfew.core.options import option
 from vitalfew.cp_bootstrap.options import CpOptions
 from vitalfew.gp.adaptive.options import AdaptiveOptions
-from vitalfew.inputs import Input
-from vitalfew.options import option
+from vitalfew.inputs.definition import Input
 from vitalfew.simulators.options import SimulatorOptions
 from vitalfew.tables.options import TableOptions
 

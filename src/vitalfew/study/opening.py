@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from vitalfew.bundle import DEMO_STUDY
-from vitalfew.errors import UserError
+from vitalfew.core.errors import UserError
 from vitalfew.study.load import parse_study, read_study_file
 from vitalfew.study.model import Study
 from vitalfew.study.plan import Plan

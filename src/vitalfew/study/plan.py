@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from vitalfew.files import read_json, rebuild
-from vitalfew.inputs import Input
+from vitalfew.core.files import read_json, rebuild
+from vitalfew.inputs.definition import Input
 from vitalfew.runs.store import Store
 from vitalfew.runs.versions import Version
 from vitalfew.simulators.options import SimulatorOptions

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from vitalfew import __version__
-from vitalfew.files import read_json, to_json, write_json
+from vitalfew.core.files import read_json, to_json, write_json
+from vitalfew.core.seeds import digest
 from vitalfew.runs.versions import choose_version
-from vitalfew.seeds import digest
 from vitalfew.simulators.fingerprint import hash_file, watched_files
 from vitalfew.simulators.options import SimulatorOptions
 from vitalfew.study.budget import Spent, Split, split_budget

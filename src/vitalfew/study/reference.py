@@ -7,7 +7,7 @@ import yaml
 from pydantic import TypeAdapter
 
 from vitalfew.bundle import ROOT
-from vitalfew.files import to_json, write_text
+from vitalfew.core.files import to_json, write_text
 from vitalfew.study.model import EFFORT_PRESETS, Study
 
 SCHEMA_FILE = ROOT / "workflow" / "schemas" / "config.schema.yaml"

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from pandas.tseries.api import guess_datetime_format
 
-from vitalfew.errors import UserError
+from vitalfew.core.errors import UserError
 
 _SPREADSHEET_ERRORS = ["#n/a", "#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!"]
 MISSING = ["", "?", "na", "n/a", "n.a.", "<na>", "nan", "-nan", "nat", "null", *_SPREADSHEET_ERRORS]

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from vitalfew.dataset import Dataset
-from vitalfew.errors import UserError, listing
+from vitalfew.core.dataset import Dataset
+from vitalfew.core.errors import UserError, listing
 from vitalfew.tables import cells
 from vitalfew.tables.limits import check_size
 

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 import chardet
 import pyarrow as pa
 
-from vitalfew.errors import UserError
+from vitalfew.core.errors import UserError
 from vitalfew.tables.header import COMMENT, HEAD_ROWS, Row, is_number
 from vitalfew.tables.limits import MAX_COLUMNS, MAX_MEGABYTES, check_bytes, check_size
 

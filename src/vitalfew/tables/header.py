@@ -5,7 +5,7 @@ import unicodedata
 from itertools import pairwise
 from statistics import median_high
 
-from vitalfew.errors import UserError
+from vitalfew.core.errors import UserError
 from vitalfew.tables.cells import MISSING, MISSING_AMONG_NUMBERS
 
 Row = tuple[int, list[str]]  # its number, as a spreadsheet shows it, and its cells

@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from vitalfew.errors import UserError, listing
+from vitalfew.core.errors import UserError, listing
 from vitalfew.tables.header import COMMENT, HEAD_ROWS, Row, Shape, column_names, find_start
 from vitalfew.tables.limits import check_size
 

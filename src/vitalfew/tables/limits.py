@@ -1,6 +1,6 @@
 """The sizes past which a table is refused."""
 
-from vitalfew.errors import UserError
+from vitalfew.core.errors import UserError
 
 MAX_ROWS = 2_000_000
 MAX_COLUMNS = 20_000

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from vitalfew.dataset import Dataset
-from vitalfew.errors import UserError, listing
+from vitalfew.core.dataset import Dataset
+from vitalfew.core.errors import UserError, listing
 from vitalfew.tables.columns import build_dataset
 from vitalfew.tables.options import TableOptions
 from vitalfew.tables.pairing import pair_rows, shared_columns

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from vitalfew.errors import UserError
+from vitalfew.core.errors import UserError
 from vitalfew.tables import cells
 from vitalfew.tables.read import Table
 

@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from vitalfew.errors import UserError, suggest
+from vitalfew.core.errors import UserError, suggest
 from vitalfew.tables import cells
 from vitalfew.tables.columns import check_unique
 from vitalfew.tables.layout import Grid, arrange

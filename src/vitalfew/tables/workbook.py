@@ -10,7 +10,7 @@ from typing import Any
 
 import openpyxl
 
-from vitalfew.errors import UserError, listing, suggest
+from vitalfew.core.errors import UserError, listing, suggest
 from vitalfew.tables.cells import cell_text
 from vitalfew.tables.header import HEAD_ROWS, Row, is_number
 from vitalfew.tables.limits import MAX_WORKBOOK_MEGABYTES, check_bytes, check_size

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from vitalfew.files import write_text
+from vitalfew.core.files import write_text
 
 # What a spreadsheet takes for a formula, or a reader for a comment, after any apostrophes.
 NEEDS_GUARD = r"'*(?:\s*[-=+@]|#[#\s])"

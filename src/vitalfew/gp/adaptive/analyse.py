@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from vitalfew.batches import Batch
+from vitalfew.core.batches import Batch
 from vitalfew.gp.adaptive import exhibits, wording
 from vitalfew.gp.adaptive.check import CONFIDENCE
 from vitalfew.gp.adaptive.costs import runs_to_finish
@@ -12,8 +12,8 @@ from vitalfew.gp.adaptive.options import AdaptiveOptions
 from vitalfew.gp.adaptive.standing import Standing
 from vitalfew.gp.analyse import METHOD, describe
 from vitalfew.gp.selection import select
+from vitalfew.inputs.space import Space
 from vitalfew.result import Result, nothing_selected
-from vitalfew.space import Space
 
 _NO_NEWCOMERS = 1e-100  # a false-alarm rate that admits hardly any input but the known ones
 _UNCONFIRMED = "the surrogate's pick was too slight for the simulator to confirm"

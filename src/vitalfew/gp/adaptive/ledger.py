@@ -18,8 +18,8 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from vitalfew.batches import Batch, as_dataset
-from vitalfew.space import Space
+from vitalfew.core.batches import Batch, as_dataset
+from vitalfew.inputs.space import Space
 
 Kind = Literal[
     "given",  # the user's runs, or another method's; never stored

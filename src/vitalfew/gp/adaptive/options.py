@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from vitalfew.core.options import option
 from vitalfew.gp.options import GpOptions
-from vitalfew.options import option
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import pandas as pd
 
 from vitalfew.gp.adaptive.readings import Readings
 from vitalfew.gp.selection import Selection
-from vitalfew.space import Space
+from vitalfew.inputs.space import Space
 
 _CONTEST = 8  # random candidates for each new point
 _FAR = 0.3  # of an input's range, in quantiles

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from vitalfew.batches import Batch, Proposal
+from vitalfew.core.batches import Batch, Proposal
+from vitalfew.core.seeds import derive_seed
 from vitalfew.gp.adaptive.check import LEAST_PAIRS
 from vitalfew.gp.adaptive.ledger import Draft, Ledger
 from vitalfew.gp.adaptive.moves import Moves
@@ -10,8 +11,7 @@ from vitalfew.gp.adaptive.options import AdaptiveOptions
 from vitalfew.gp.adaptive.policy import Policy
 from vitalfew.gp.adaptive.standing import Standing
 from vitalfew.gp.adaptive.wording import purpose
-from vitalfew.seeds import derive_seed
-from vitalfew.space import Space
+from vitalfew.inputs.space import Space
 
 
 def propose(

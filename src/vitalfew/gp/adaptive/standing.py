@@ -7,14 +7,14 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from vitalfew.dataset import Dataset, Sample
+from vitalfew.core.dataset import Dataset, Sample
+from vitalfew.core.seeds import derive_seed
 from vitalfew.gp.adaptive.check import LEAST_PAIRS, Check, Verdict
 from vitalfew.gp.adaptive.direct import MOST_CHALLENGES, NOTABLE, DirectTests
 from vitalfew.gp.adaptive.ledger import Ledger, Step
 from vitalfew.gp.adaptive.options import AdaptiveOptions
 from vitalfew.gp.adaptive.readings import Readings
 from vitalfew.gp.selection import Selection, select
-from vitalfew.seeds import derive_seed
 
 Outcome = Literal["check passed", "nothing discarded", "constant response", "no run succeeded"]
 

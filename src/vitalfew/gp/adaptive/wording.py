@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context
 from typing import Literal
 
-from vitalfew.errors import listing
+from vitalfew.core.errors import listing
 from vitalfew.gp.adaptive.check import CONFIDENCE, LEAST_PAIRS, Check
 from vitalfew.gp.adaptive.costs import repeats_per_pair
 from vitalfew.gp.adaptive.ledger import Kind

@@ -10,8 +10,8 @@ from sklearn.feature_selection import SelectorMixin
 from sklearn.utils import check_consistent_length, check_random_state
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
-from vitalfew.dataset import Sample
-from vitalfew.errors import UserError, suggest
+from vitalfew.core.dataset import Sample
+from vitalfew.core.errors import UserError, suggest
 from vitalfew.result import Result
 from vitalfew.tables.columns import build_dataset, check_unique, typed_like
 from vitalfew.tables.limits import check_size

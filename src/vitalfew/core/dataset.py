@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from vitalfew.files import replacing
+from vitalfew.core.files import replacing
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from vitalfew.dataset import Dataset
+from vitalfew.core.dataset import Dataset
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from vitalfew.errors import UserError
-from vitalfew.options import option
+from vitalfew.core.errors import UserError
+from vitalfew.core.options import option
 
 Distribution = Literal[
     "uniform", "log-uniform", "normal", "log-normal", "triangular", "integer", "categorical"

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import pydoe
 
-from vitalfew.inputs import Input
-from vitalfew.space import Space
+from vitalfew.inputs.definition import Input
+from vitalfew.inputs.space import Space
 
 # Where an input has no bound, its two levels are the 5% and 95% quantiles.
 _OPEN_TAIL = 0.05

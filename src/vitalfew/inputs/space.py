@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtr, ndtri
 
-from vitalfew.inputs import Input, Value
+from vitalfew.inputs.definition import Input, Value
 
 # Keeps an unbounded input finite at the edge of the unit cube.
 _EDGE = 1e-12

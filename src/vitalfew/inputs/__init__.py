@@ -1,0 +1,1 @@
+"""A simulator's inputs: their distributions, the ties among them, and first designs."""
