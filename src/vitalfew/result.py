@@ -23,6 +23,7 @@ SELECTION_COLUMNS = [
     "total_high",
     "evidence",
     "note",
+    "direction",
 ]
 
 _LIBRARIES = ["numpy", "scipy", "pandas", "cupy"]
@@ -102,6 +103,7 @@ def selection_table(
     table["note"] = [
         notes.get(str(name), "") if pd.isna(note) else note for name, note in table["note"].items()
     ]
+    table["direction"] = table["direction"].astype(object).fillna("")
     return _typed_selection(table.reset_index(drop=True))
 
 
@@ -136,7 +138,7 @@ def load_results(path: Path) -> list[Result]:
 
 
 def _typed_selection(table: pd.DataFrame) -> pd.DataFrame:
-    numbers = dict.fromkeys(SELECTION_COLUMNS[5:-1], "float64")
+    numbers = dict.fromkeys(SELECTION_COLUMNS[5:-2], "float64")
     return table.astype({"selected": "bool", "rank": "Int64", **numbers})
 
 

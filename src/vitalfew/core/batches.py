@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from vitalfew.core.dataset import Dataset
+from vitalfew.core.series import Series
 
 
 @dataclass(frozen=True)
@@ -29,10 +30,15 @@ class Batch:
     points: pd.DataFrame
     responses: pd.DataFrame  # the same columns in every batch; NaN where a run failed
     notes: dict[str, Any] = field(default_factory=dict)
+    series: dict[str, Series] = field(default_factory=dict)  # the same ones in every batch
 
 
 def as_dataset(batches: list[Batch]) -> Dataset:
     return Dataset(
         inputs=pd.concat([batch.points for batch in batches], ignore_index=True),
         responses=pd.concat([batch.responses for batch in batches], ignore_index=True),
+        series={
+            name: Series.stack([batch.series[name] for batch in batches])
+            for name in batches[0].series
+        },
     )

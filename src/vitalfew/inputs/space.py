@@ -1,5 +1,6 @@
 """The joint distribution of a simulator's inputs, which are independent."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -34,6 +35,13 @@ class Space:
 
     def draw(self, n: int, rng: np.random.Generator) -> pd.DataFrame:
         return self.from_unit(rng.random((n, len(self.inputs))))
+
+    def redraw(
+        self, points: pd.DataFrame, names: Sequence[str], rng: np.random.Generator
+    ) -> pd.DataFrame:
+        """The points with the named inputs drawn anew, given the values of all the others."""
+        drawn = self.draw(len(points), rng).set_axis(points.index)
+        return pd.concat([points.drop(columns=list(names)), drawn[list(names)]], axis=1)[self.names]
 
     def to_rows(self, points: pd.DataFrame) -> list[list[Value]]:
         """Points as the simulator receives them: integers as `int`, levels as declared."""
