@@ -1,7 +1,8 @@
 """What every method returns for one response, and all that the report knows of a method."""
 
 import sys
-from dataclasses import asdict, dataclass, field
+from base64 import b64decode, b64encode
+from dataclasses import InitVar, dataclass, field, fields
 from pathlib import Path
 from typing import Any, Literal
 
@@ -26,9 +27,24 @@ SELECTION_COLUMNS = [
     "direction",
 ]
 
+GROUP_COLUMNS = ["group", *SELECTION_COLUMNS[5:11]]
+POSITION_COLUMNS = ["position", "input", "first_order", "total", "variance"]
+
 _LIBRARIES = ["numpy", "scipy", "pandas", "cupy"]
 
 FigureKind = Literal["intervals", "curves", "agreement", "boxes", "cp", "steps"]
+
+
+@dataclass(frozen=True)
+class Finding:
+    """Something that a method noticed. Programs read the `code`, and people the `text`.
+
+    A warning is shown beside the answer. Other findings are the detail behind `Result.trust`.
+    """
+
+    code: str  # lower case with underscores, such as "missing_values"
+    text: str
+    is_warning: bool = True
 
 
 @dataclass
@@ -75,17 +91,41 @@ class Result:
     explained_meaning: str = ""  # such as "cross-validated"
     trust: str = ""  # how far to trust the answer
     next_step: str = ""
-    warnings: list[str] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
     details: dict[str, Any] = field(default_factory=dict)  # JSON values for summary.json
     figures: list[Figure] = field(default_factory=list)
     tables: list[Table] = field(default_factory=list)
     methods_text: str = ""  # a paragraph for the user's paper
     references: list[str] = field(default_factory=list)
+    emulator: bytes | None = None  # the content of its .npz file
+    groups: pd.DataFrame | None = None  # GROUP_COLUMNS
+    # POSITION_COLUMNS of a series. Indices are shares of `variance`, the variance at that position.
+    by_position: pd.DataFrame | None = None
+    warnings: InitVar[Any] = None  # until every method supplies findings
+
+    def __post_init__(self, warnings: Any) -> None:
+        if type(warnings) is list:
+            self.findings = [Finding("uncoded", text) for text in warnings]
+
+    @property
+    def left_out(self) -> dict[str, str]:
+        """The inputs that were not analysed, which are those without a rank, and their notes."""
+        rows = self.selection[self.selection["rank"].isna()]
+        return dict(zip(rows["input"], rows["note"], strict=True))
 
     @property
     def selected(self) -> list[str]:
         """The selected inputs, the most important first."""
         return self.selection[self.selection["selected"]].sort_values("rank")["input"].tolist()
+
+
+class _Sentences(list[str]):
+    pass
+
+
+Result.warnings = property(  # type: ignore[attr-defined]
+    lambda self: _Sentences(found.text for found in self.findings if found.is_warning)
+)
 
 
 def selection_table(
@@ -94,7 +134,8 @@ def selection_table(
     """A row per original input, in their order.
 
     `found` is indexed by input, the most important first, and holds any of the later columns.
-    Inputs that it lacks are unselected and unranked, with their entry in `notes`.
+    It has every analysed input. The others get no rank, which marks them as left out.
+    `notes` serves wherever `found` has no note.
     """
     table = found.assign(rank=range(1, len(found) + 1)).reindex(inputs)
     table = table.reindex(columns=SELECTION_COLUMNS)
@@ -111,7 +152,8 @@ def nothing_selected(method: str, response: str, inputs: list[str], reason: str)
     """The result where there is nothing to analyse, such as a constant response."""
     notes = dict.fromkeys(inputs, reason)
     selection = selection_table(method, response, inputs, pd.DataFrame(), notes)
-    return Result(method, response, selection, warnings=[f"Nothing was selected: {reason}."])
+    finding = Finding("nothing_to_analyse", f"Nothing was selected: {reason}.")
+    return Result(method, response, selection, findings=[finding])
 
 
 def with_versions(results: list[Result]) -> list[Result]:
@@ -123,31 +165,41 @@ def with_versions(results: list[Result]) -> list[Result]:
 
 
 def save_results(path: Path, results: list[Result]) -> None:
-    write_json(path, [_with_tables(asdict(result), _columns_of) for result in results])
+    write_json(path, [_stored(result) for result in results])
 
 
 def load_results(path: Path) -> list[Result]:
-    results = []
-    for saved in read_json(path):
-        fields = _with_tables(saved, pd.DataFrame)
-        fields["selection"] = _typed_selection(fields["selection"])
-        fields["figures"] = [Figure(**figure) for figure in fields["figures"]]
-        fields["tables"] = [Table(**table) for table in fields["tables"]]
-        results.append(Result(**fields))
-    return results
+    return [_restored(saved) for saved in read_json(path)]
+
+
+def _stored(value: Any) -> Any:
+    """The same value in JSON's types: a table as lists by column, and bytes as Base64."""
+    if isinstance(value, Result | Figure | Table):
+        return {each.name: _stored(getattr(value, each.name)) for each in fields(value)}
+    if isinstance(value, pd.DataFrame):
+        return value.astype(object).where(value.notna(), None).to_dict("list")
+    if isinstance(value, bytes):
+        return b64encode(value).decode()
+    return [_stored(item) for item in value] if isinstance(value, list) else value
+
+
+def _restored(saved: dict[str, Any]) -> Result:
+    def with_table(part: dict[str, Any]) -> dict[str, Any]:
+        return part | {"data": pd.DataFrame(part["data"])}
+
+    readers: dict[str, Any] = {
+        "selection": lambda columns: _typed_selection(pd.DataFrame(columns)),
+        "findings": lambda findings: [Finding(**finding) for finding in findings],
+        "figures": lambda figures: [Figure(**with_table(figure)) for figure in figures],
+        "tables": lambda tables: [Table(**with_table(table)) for table in tables],
+        "emulator": b64decode,
+        "groups": pd.DataFrame,
+        "by_position": pd.DataFrame,
+    }
+    read = {key: reader(saved[key]) for key, reader in readers.items() if saved.get(key)}
+    return Result(**saved | read)
 
 
 def _typed_selection(table: pd.DataFrame) -> pd.DataFrame:
     numbers = dict.fromkeys(SELECTION_COLUMNS[5:-2], "float64")
     return table.astype({"selected": "bool", "rank": "Int64", **numbers})
-
-
-def _with_tables(fields: dict[str, Any], convert: Any) -> dict[str, Any]:
-    fields["selection"] = convert(fields["selection"])
-    for attachment in fields["figures"] + fields["tables"]:
-        attachment["data"] = convert(attachment["data"])
-    return fields
-
-
-def _columns_of(table: pd.DataFrame) -> dict[Any, list[Any]]:
-    return table.astype(object).where(table.notna(), None).to_dict("list")
