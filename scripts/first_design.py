@@ -3,13 +3,12 @@ from pathlib import Path
 from vitalfew.core.batches import Proposal
 from vitalfew.core.files import write_json
 from vitalfew.inputs.design import latin_hypercube, orthogonal
-from vitalfew.inputs.space import Space
+from vitalfew.runs.campaign import Campaign
 from vitalfew.runs.history import settle_batch
-from vitalfew.study.plan import Campaign
 
 
 def main(campaign: Campaign, kind: str, number: int, batch: Path) -> None:
-    space, name = Space(campaign.inputs), f"design-{number}"
+    space, name = campaign.space, f"design-{number}"
     runs = campaign.split.fixed_batches[name]
 
     def propose(seed: int) -> Proposal:

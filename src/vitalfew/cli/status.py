@@ -3,9 +3,10 @@
 from pathlib import Path
 
 from vitalfew.core.errors import UserError
+from vitalfew.runs.campaign import Campaign, store_root
 from vitalfew.runs.store import Store
 from vitalfew.study.folder import is_in_use
-from vitalfew.study.plan import Campaign, Plan, plan_file, store_root
+from vitalfew.study.plan import Plan, plan_file
 
 
 def describe_status(out: Path) -> str:

@@ -5,6 +5,7 @@ from math import ceil
 
 from vitalfew.core.errors import UserError
 from vitalfew.gp.adaptive.budget import MIN_BUDGET, first_design_size
+from vitalfew.runs.campaign import Split, batches_of_kind
 from vitalfew.simulators.options import MOST_RUNS
 from vitalfew.study.model import Study
 
@@ -12,25 +13,6 @@ _PAPER_RUNS_PER_INPUT = 1.5
 _FEWEST_CHANG_LEE_RUNS = 12
 _CP_SPARE_RUNS = 2
 _RETRY_SHARE = 10
-
-
-@dataclass(frozen=True)
-class Split:
-    fixed_batches: dict[str, int]  # the designs and the ALM rounds, with their sizes
-    gp_budget: int  # for the designs and gp's rounds together; 0 without gp
-    retries: int
-
-    @property
-    def design_runs(self) -> int:
-        return sum(self.batches_of("design").values())
-
-    @property
-    def most_runs(self) -> int:
-        """Retries aside."""
-        return max(self.gp_budget, self.design_runs) + sum(self.batches_of("alm").values())
-
-    def batches_of(self, kind: str) -> dict[str, int]:
-        return _of_kind(self.fixed_batches, kind)
 
 
 @dataclass(frozen=True)
@@ -47,7 +29,7 @@ def split_budget(study: Study, spent: Spent) -> Split:
     rounds = study.chang_lee.alm_rounds if "chang-lee" in study.methods else 0
     names = [f"alm-{number}" for number in range(1, rounds + 1)]
     alm = {name: spent.batches.get(name, study.chang_lee.alm_batch) for name in names}
-    designs, gp_rounds = (_of_kind(spent.batches, kind) for kind in ("design", "gp"))
+    designs, gp_rounds = (batches_of_kind(spent.batches, kind) for kind in ("design", "gp"))
     committed = sum((spent.batches | alm).values())
 
     if budget is None:
@@ -140,7 +122,3 @@ def _too_small(budget: int, design: int, alm: dict[str, int], spent: Spent, retr
         f"({uses}). Raise simulator.budget, or drop a method. On its own, cp-bootstrap needs more "
         "runs than factors; cp_bootstrap.inputs_from gives it fewer."
     )
-
-
-def _of_kind(batches: dict[str, int], kind: str) -> dict[str, int]:
-    return {name: size for name, size in batches.items() if name.startswith(f"{kind}-")}

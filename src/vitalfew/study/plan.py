@@ -4,30 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from vitalfew.core.files import read_json, rebuild
-from vitalfew.inputs.definition import Input
-from vitalfew.runs.store import Store
-from vitalfew.runs.versions import Version
-from vitalfew.simulators.options import SimulatorOptions
-from vitalfew.study.budget import Split
+from vitalfew.runs.campaign import Campaign
 from vitalfew.study.model import Study
-
-
-@dataclass(frozen=True)
-class Campaign:
-    """All that a job needs to make or read a simulator's runs."""
-
-    seed: int
-    inputs: list[Input]
-    simulator: SimulatorOptions
-    study_folder: Path
-    out: Path
-    version: Version
-    split: Split
-    existing_runs: Path | None  # a saved Dataset
-
-    @property
-    def store(self) -> Store:
-        return self.version.store(store_root(self.out))
 
 
 @dataclass(frozen=True)
@@ -57,7 +35,3 @@ def plan_file(out: Path) -> Path:
 def data_file(work: Path, runs: str) -> Path:
     """A saved Dataset: a table, or the first design, is `design`."""
     return work / "data" / f"{runs}.npz"
-
-
-def store_root(out: Path) -> Path:
-    return out / "store"

@@ -7,13 +7,14 @@ from typing import Any
 from vitalfew import __version__
 from vitalfew.core.files import read_json, to_json, write_json
 from vitalfew.core.seeds import digest
+from vitalfew.runs.campaign import Campaign, Split, store_root
 from vitalfew.runs.versions import choose_version
 from vitalfew.simulators.fingerprint import hash_file, watched_files
 from vitalfew.simulators.options import SimulatorOptions
-from vitalfew.study.budget import Spent, Split, split_budget
+from vitalfew.study.budget import Spent, split_budget
 from vitalfew.study.folder import REPORT_OUTPUTS, RUN_OUTPUTS, check_safe_to_write, claim
 from vitalfew.study.model import Study
-from vitalfew.study.plan import Campaign, Plan, data_file, plan_file, store_root
+from vitalfew.study.plan import Plan, data_file, plan_file
 from vitalfew.tables.limits import MAX_MEGABYTES
 from vitalfew.tables.options import TableOptions
 
