@@ -341,6 +341,27 @@ $defs:
         description: The value at which the input is fixed once discarded. By default its median, or its
           first level.
         title: Nominal
+      label:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: What the answer and the figures call it.
+        title: Label
+      unit:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: Its unit, for the answer and the figures.
+        title: Unit
+      group:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: Inputs of one group also get indices together.
+        title: Group
     required:
     - name
     title: Input
@@ -684,6 +705,32 @@ properties:
     - type: array
       items:
         $ref: '#/$defs/Input'
+  constraints:
+    description: Conditions that every run meets, as in `low < high`.
+    items:
+      type: string
+    title: Constraints
+    type: array
+  mixtures:
+    description: Lists of inputs, each of which sums to one.
+    items:
+      items:
+        type: string
+      type: array
+    title: Mixtures
+    type: array
+  correlations:
+    description: Rank correlations of inputs, each as `[name, name, value]`.
+    items:
+      maxItems: 3
+      minItems: 3
+      prefixItems:
+      - type: string
+      - type: string
+      - type: number
+      type: array
+    title: Correlations
+    type: array
   design:
     $ref: '#/$defs/DesignOptions'
     description: The first design, which all methods share.

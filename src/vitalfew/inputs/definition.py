@@ -36,6 +36,9 @@ class Input:
         "first level.",
         None,
     )
+    label: str | None = option("What the answer and the figures call it.", None)
+    unit: str | None = option("Its unit, for the answer and the figures.", None)
+    group: str | None = option("Inputs of one group also get indices together.", None)
 
     def __post_init__(self) -> None:
         fault = self._parameter_fault() or self._range_fault() or self._level_fault()
@@ -47,6 +50,16 @@ class Input:
         if self.levels:
             return len(self.levels) == 1
         return self.lower is not None and self.lower == self.upper
+
+    @property
+    def is_logarithmic(self) -> bool:
+        return self.distribution.startswith("log-")
+
+    @property
+    def identity(self) -> dict[str, object]:
+        """What decides its values. Unset options leave no trace, so later releases can add some."""
+        descriptive = ("nominal", "label", "unit", "group")
+        return {k: v for k, v in vars(self).items() if v is not None and k not in descriptive}
 
     @property
     def level_names(self) -> list[str]:

@@ -1,7 +1,7 @@
 """The joint distribution of a simulator's inputs, which are independent."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -19,6 +19,23 @@ class Space:
     """Points are DataFrames with a column per input: category where it has levels, else float."""
 
     inputs: list[Input]
+    constraints: list[str] = field(default_factory=list)
+    mixtures: list[list[str]] = field(default_factory=list)
+    correlations: list[tuple[str, str, float]] = field(default_factory=list)
+
+    @property
+    def groups(self) -> dict[str, list[str]]:
+        groups: dict[str, list[str]] = {}
+        for spec in self.inputs:
+            if spec.group and not spec.is_fixed:
+                groups.setdefault(spec.group, []).append(spec.name)
+        return groups
+
+    @property
+    def identity(self) -> dict[str, Any]:
+        ties = {key: getattr(self, key) for key in ("constraints", "mixtures", "correlations")}
+        inputs = [spec.identity for spec in self.inputs]
+        return {"inputs": inputs} | {key: value for key, value in ties.items() if value}
 
     @property
     def names(self) -> list[str]:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, ClassVar, Literal
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from vitalfew.chang_lee.options import QUICK_EFFORT, ChangLeeOptions
 from vitalfew.core.options import option
@@ -11,6 +11,9 @@ from vitalfew.gp.adaptive.options import AdaptiveOptions
 from vitalfew.inputs.definition import Input
 from vitalfew.simulators.options import SimulatorOptions
 from vitalfew.tables.options import TableOptions
+
+if TYPE_CHECKING:
+    from vitalfew.inputs.space import Space
 
 Method = Literal["gp", "chang-lee", "cp-bootstrap"]
 EFFORT_PRESETS: dict[str, dict[str, Any]] = {"quick": {"chang_lee": QUICK_EFFORT}}
@@ -46,6 +49,11 @@ class Study:
         list,
         max_length=MOST_INPUTS,
     )
+    constraints: list[str] = option("Conditions that every run meets, as in `low < high`.", list)
+    mixtures: list[list[str]] = option("Lists of inputs, each of which sums to one.", list)
+    correlations: list[tuple[str, str, float]] = option(
+        "Rank correlations of inputs, each as `[name, name, value]`.", list
+    )
     design: DesignOptions = option("The first design, which all methods share.", DesignOptions)
     gp: AdaptiveOptions = option("The default method.", AdaptiveOptions)
     chang_lee: ChangLeeOptions = option("Chang and Lee's pipeline.", ChangLeeOptions)
@@ -58,6 +66,12 @@ class Study:
         "allow_inf_nan": False,
         "coerce_numbers_to_str": True,
     }
+
+    @property
+    def space(self) -> "Space":
+        from vitalfew.inputs.space import Space  # a job that runs the simulator has no pandas
+
+        return Space(self.inputs, self.constraints, self.mixtures, self.correlations)
 
     def __post_init__(self) -> None:
         if (self.table is None) == (self.simulator is None):
