@@ -191,7 +191,7 @@ def test_another_encoding_can_be_named(tmp_path):
     [
         ("", "is empty"),
         (HEADER, "0 rows of data"),
-        (CLEAN.replace("-0.25", "1O.5"), "Row 3, column 'a': '1O.5' is not a finite number"),
+        (CLEAN.replace("-0.25", "1O.5"), "Row 3, column 'a': '1O.5' is not a number"),
         (BODY.replace("0.5,1200", "about 0.5,1200"), "Row 1 may be column names or data"),
         (CLEAN.replace("2.25", "2.2S"), "Row 3, column 'y': '2.2S'"),
         (CLEAN.replace("0.75,9", "inf,9"), "Row 5, column 'a' is infinite"),
@@ -206,7 +206,7 @@ def test_another_encoding_can_be_named(tmp_path):
         (b"PK\x03\x04 cut short", "not an xlsx workbook"),
         (b"PAR1 cut short", "cannot be read"),
         (b"\xd0\xcf\x11\xe0", "Save it as xlsx or CSV"),
-        (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "not utf-8 text"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "not text, xlsx"),
     ],
 )
 def test_refusals_name_the_file_and_the_cause(tmp_path, content, message):

@@ -44,7 +44,7 @@ def test_a_response_is_found_in_any_case_or_by_number(load, spelling):
         (SMALL, ["3"], {"exclude": ["yield"]}, "'Yield' is a response"),
         (SMALL, ["1", "2", "3"], {}, "no column besides the responses"),
         (SMALL.replace("b", "YIELD"), ["yield"], {}, "may mean 'YIELD' or 'Yield'"),
-        (SMALL.split("\n", 1)[1], ["y"], {}, "no header, so name a column by its number"),
+        (SMALL.split("\n", 1)[1], ["y"], {}, "numbered 1 to 3"),
     ],
 )
 def test_wrong_names(load, text, responses, options, message):
@@ -172,7 +172,7 @@ def test_responses_in_a_second_file(load, answers, expected):
 def test_a_named_response_in_both_files_is_no_input(load):
     dataset, lines = load(DESIGN, "b", answers="b,z\n1,5\n2,6\n3,7\n5,9\n")
     assert (list(dataset.inputs), dataset.responses["b"].tolist()) == (["run", "a"], [1, 2, 3, 5])
-    assert "Not used from r.csv: z." in lines
+    assert "Not used: z." in lines
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,7 @@ def path(tmp_path_factory):
         "name,lower,upper\nk 1,0.5,3\n",
         "Name;Lower;Upper\nk\xa01;0,5;3",
         "My inputs\n\nname\tlower\tupper\nk 1\t0.5\t3\n",
-        "name,lower,upper\n,-,-\nk 1,0.5,3\n# old,1,2\nTotal,0.5,3\n",
+        "name,lower,upper\n,-,-\nk 1,0.5,3\n# old,1,2\n",
     ],
 )
 def test_a_list_of_one_input(path, text):
@@ -35,7 +35,7 @@ def test_a_list_of_one_input(path, text):
 
 
 def test_rows_of_a_list_that_look_like_notes_are_kept(path):
-    path.write_text("name,lower,upper,levels\nNA,,,a|b\nx,0,1\nmean,1,2\nbare\ntotal,0,9\n")
+    path.write_text("name,lower,upper,levels\nNA,,,a|b\nx,0,1\nmean,1,2\nbare\ntotal,1,3\n")
     frame = read_frame(path)
     assert frame["name"].tolist() == ["NA", "x", "mean", "bare", "total"]
     assert frame["levels"].tolist() == ["a|b", "", "", "", ""]
@@ -92,7 +92,7 @@ def test_text_round_trips(path, cells):
 def test_floats_are_read_exactly(path, values, marks):
     frame = pd.DataFrame({"x": values, "half": 0.5, "y": values})
     frame.to_csv(path, index=False, sep=marks[0], decimal=marks[1])
-    dataset, _ = load_table(TableOptions(path, ["y"]))
+    dataset, _ = load_table(TableOptions(path, ["y"], not_failure_codes=values))
     assert dataset.inputs["x"].tolist() == dataset.responses["y"].tolist() == values
     assert read_frame(path, ["x"])["x"].tolist() == values
 

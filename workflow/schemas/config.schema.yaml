@@ -565,19 +565,19 @@ $defs:
     additionalProperties: false
     properties:
       path:
-        description: 'The table: CSV, TSV, space-aligned text, xlsx or Parquet.'
+        description: 'The table: CSV, TSV, space-aligned text, xlsx, Parquet or NetCDF.'
         format: path
         title: Path
         type: string
       responses:
-        description: Columns to explain, by name or by number from 1. With `responses_path`, none means
-          all.
+        description: 'Columns to explain, each by itself: a name, a number from 1, a pattern such as `y*`,
+          or a range such as `a:f`. With `responses_path`, none means all.'
         items:
           type: string
         title: Responses
         type: array
       exclude:
-        description: Columns that are not inputs, by name or number.
+        description: Columns that are not inputs.
         items:
           type: string
         title: Exclude
@@ -628,6 +628,44 @@ $defs:
         default: null
         description: The text encoding, where it is not UTF-8, UTF-16 or Windows-1252.
         title: Encoding
+      inputs:
+        description: The columns that are inputs. By default, all the others.
+        items:
+          type: string
+        title: Inputs
+        type: array
+      series:
+        description: 'Responses of many columns each, as a pattern or range: `flow_*`, or `flow=12:36`.'
+        items:
+          type: string
+        title: Series
+        type: array
+      blocks:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: A column whose equal values mark rows that belong together.
+        title: Blocks
+      failure_codes:
+        description: Responses that mean a failed run. Usual ones, such as -999, are found without it.
+        items:
+          type: number
+        title: Failure Codes
+        type: array
+      not_failure_codes:
+        description: Real responses that look like such codes.
+        items:
+          type: number
+        title: Not Failure Codes
+        type: array
+      run_dimension:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: The NetCDF dimension along which the runs lie.
+        title: Run Dimension
     required:
     - path
     title: TableOptions

@@ -1,14 +1,20 @@
 """Rows of inputs and responses, as every method takes them."""
 
 import json
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from vitalfew.core.errors import UserError, listing
+from vitalfew.core.failures import FailedRuns
 from vitalfew.core.files import replacing
 from vitalfew.core.series import Series
+from vitalfew.core.summaries import Summary, summarise
+
+LEFT_OUT = "left out: "  # how the note on an unusable input starts
 
 
 @dataclass(frozen=True)
@@ -21,6 +27,7 @@ class Sample:
     all_inputs: list[str]
     left_out: dict[str, str]  # input -> a note on why it is not in X
     positions: np.ndarray | None = None  # of a series
+    blocks: np.ndarray | None = None  # (rows,), as in `Dataset`
 
     @property
     def obstacle(self) -> str | None:
@@ -36,24 +43,51 @@ class Dataset:
     responses: pd.DataFrame  # float64, with NaN where missing or failed
     left_out: dict[str, str] = field(default_factory=dict)  # input -> a note on why it is unusable
     series: dict[str, Series] = field(default_factory=dict)  # the responses that are not numbers
+    blocks: np.ndarray | None = None  # (rows,), integers; rows with the same one belong together
+    failed_runs: FailedRuns | None = None  # for a table in which some rows lack a response
 
     @property
     def response_names(self) -> list[str]:
         return [*self.responses.columns, *self.series]
 
-    def sample(self, response: str) -> Sample:
+    def values(self, response: str) -> np.ndarray:
+        """(rows,), or (rows, positions) for a series."""
         series = self.series.get(response)
-        y = series.values if series else self.responses[response].to_numpy()
-        answered = ~np.isnan(y).any(axis=tuple(range(1, y.ndim)))
+        return series.values if series else self.responses[response].to_numpy()
+
+    def answered(self, response: str) -> np.ndarray:
+        """Which rows have this response."""
+        y = self.values(response)
+        return ~np.isnan(y).any(axis=tuple(range(1, y.ndim)))
+
+    def summarised(self, summaries: Sequence[Summary], method: str) -> "Dataset":
+        """For a method that takes no series: each becomes numbers, such as 'flow (mean)'."""
+        if not self.series:
+            return self
+        if not summaries:
+            raise UserError(
+                f"{method} cannot analyse a series ({listing(self.series)}). Say which numbers to "
+                "take of it, as with `summaries: [mean, max]` or --summary mean max; or use gp."
+            )
+        numbers = {
+            f"{name} ({summary})": summarise(series, summary)
+            for name, series in self.series.items()
+            for summary in summaries
+        }
+        return replace(self, responses=self.responses.assign(**numbers), series={})
+
+    def sample(self, response: str) -> Sample:
+        series, answered = self.series.get(response), self.answered(response)
         X = self.inputs if answered.all() else self.inputs[answered]
         left_out = self.unusable(answered)
         return Sample(
             X=X.drop(columns=list(left_out)).reset_index(drop=True),
-            y=y[answered],
+            y=self.values(response)[answered],
             response=response,
             all_inputs=list(self.inputs.columns),
             left_out=left_out,
             positions=series.positions if series else None,
+            blocks=None if self.blocks is None else self.blocks[answered],
         )
 
     def unusable(self, rows: np.ndarray) -> dict[str, str]:
@@ -63,9 +97,9 @@ class Dataset:
             values = _codes(column)[rows]
             present = values[~np.isnan(values)]
             if len(present) == 0:
-                left_out.setdefault(str(name), "left out: no values")
+                left_out.setdefault(str(name), LEFT_OUT + "no values")
             elif present.min() == present.max():
-                left_out.setdefault(str(name), "left out: constant")
+                left_out.setdefault(str(name), LEFT_OUT + "constant")
         return left_out
 
     def samples(self) -> list[Sample]:
@@ -78,8 +112,17 @@ class Dataset:
             for name, column in self.inputs.select_dtypes("category").items()
         }
         positions = {name: part.positions.tolist() for name, part in self.series.items()}
-        labels = [list(self.inputs), list(self.responses), levels, self.left_out, positions]
-        series = {f"series_{k}": part.values for k, part in enumerate(self.series.values())}
+        labels = {
+            "inputs": list(self.inputs),
+            "responses": list(self.responses),
+            "levels": levels,
+            "left_out": self.left_out,
+            "positions": positions,
+            "failed_runs": self.failed_runs and asdict(self.failed_runs),
+        }
+        arrays = {f"series_{k}": part.values for k, part in enumerate(self.series.values())}
+        if self.blocks is not None:
+            arrays["blocks"] = self.blocks
         with replacing(path) as scratch, scratch.open("wb") as file:
             np.savez(
                 file,
@@ -87,25 +130,25 @@ class Dataset:
                 responses=self.responses.to_numpy(),
                 labels=json.dumps(labels),
                 allow_pickle=False,
-                **series,
+                **arrays,
             )
 
     @classmethod
     def load(cls, path: Path) -> "Dataset":
         with np.load(path) as saved:
-            input_names, response_names, levels, left_out, positions = json.loads(
-                saved["labels"].item()
-            )
-            inputs = pd.DataFrame(saved["inputs"].T, columns=input_names, copy=False)
-            responses = pd.DataFrame(saved["responses"], columns=response_names)
+            labels = json.loads(saved["labels"].item())
+            inputs = pd.DataFrame(saved["inputs"].T, columns=labels["inputs"], copy=False)
+            responses = pd.DataFrame(saved["responses"], columns=labels["responses"])
+            blocks = saved.get("blocks")
             series = {
                 name: Series(saved[f"series_{k}"], np.array(places))
-                for k, (name, places) in enumerate(positions.items())
+                for k, (name, places) in enumerate(labels["positions"].items())
             }
-        for name, categories in levels.items():
+        for name, categories in labels["levels"].items():
             codes = inputs[name].fillna(-1).to_numpy(dtype=int)
             inputs[name] = pd.Categorical.from_codes(codes, categories)
-        return cls(inputs, responses, left_out, series)
+        failed_runs = labels["failed_runs"] and FailedRuns(**labels["failed_runs"])
+        return cls(inputs, responses, labels["left_out"], series, blocks, failed_runs)
 
 
 def _codes(column: pd.Series) -> np.ndarray:

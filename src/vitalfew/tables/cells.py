@@ -6,6 +6,7 @@ A column's name and index say where a cell stands, for messages.
 import re
 import unicodedata
 import warnings
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -17,6 +18,9 @@ _SPREADSHEET_ERRORS = ["#n/a", "#div/0!", "#value!", "#num!", "#ref!", "#name?",
 MISSING = ["", "?", "na", "n/a", "n.a.", "<na>", "nan", "-nan", "nat", "null", *_SPREADSHEET_ERRORS]
 # Among words these may be levels, as in a design of + and -.
 MISSING_AMONG_NUMBERS = ["-", "--", "\N{EN DASH}", "\N{EM DASH}", ".", "none", "missing", "failed"]
+_INFINITE = r"[-+]?inf(inity)?"
+_CELLS_SAMPLED = 50_000
+_TRUTH = {"false": 0.0, "true": 1.0}
 
 _SPACES = " \N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{THIN SPACE}"
 _GROUPING = f"{_SPACES}'\N{RIGHT SINGLE QUOTATION MARK}"
@@ -31,6 +35,11 @@ def _number_pattern(decimal: str, thousands: str) -> str:
 
 
 _NUMBER = {".": _number_pattern(".", ","), ",": _number_pattern(",", ".")}
+
+
+class Typed(NamedTuple):
+    values: np.ndarray | pd.Categorical | None
+    remark: str = ""  # why there are no values, or how they were coded
 
 
 def place(column: pd.Series, position: int) -> str:
@@ -58,10 +67,14 @@ def spells_number(text: pd.Series) -> np.ndarray:
     return np.logical_or(*_matches(_bare(text)))
 
 
-def decimal_marks(text: pd.Series) -> set[str]:
-    """The marks that some cell proves: 0.5 proves the point, and 1.234 proves nothing."""
-    point, comma = _matches(_bare(text))
-    return {mark for mark, proof in [(".", point & ~comma), (",", comma & ~point)] if proof.any()}
+def decimal_mark(text: pd.DataFrame, usual: str | None = ".") -> str | None:
+    """The mark that a sample of the cells proves (0.5 does, and 1.234 does not), or the usual."""
+    step = 1 + text.size // _CELLS_SAMPLED
+    sample = _bare(pd.Series(text.iloc[::step].to_numpy().ravel(), dtype="str").dropna())
+    point, comma = _matches(sample)
+    if (point & ~comma).any() != (comma & ~point).any():
+        return "." if (point & ~comma).any() else ","
+    return None if sample[point | comma].str.contains(",").any() else usual
 
 
 def to_numbers(text: pd.Series, decimal: str | None, remedy: str = "Correct it.") -> np.ndarray:
@@ -71,14 +84,15 @@ def to_numbers(text: pd.Series, decimal: str | None, remedy: str = "Correct it."
     point, comma = _matches(bare)
     if point.sum() != comma.sum():
         decimal = "." if point.sum() > comma.sum() else ","
-    wrong = text.notna().to_numpy() & ~(comma if decimal == "," else point)
+    infinite = bare.str.fullmatch(_INFINITE, case=False).to_numpy()
+    wrong = text.notna().to_numpy() & ~infinite & ~(comma if decimal == "," else point)
     if wrong.any():
         first = int(wrong.argmax())
         others = f" ({wrong.sum()} such cells in all)" if wrong.sum() > 1 else ""
         fault = "has another decimal mark than the rest" if (point | comma)[first] else ""
         raise UserError(
             f"{place(text, first)}: {text.iloc[first][:40]!r} "
-            f"{fault or 'is not a finite number'}{others}. {remedy}"
+            f"{fault or 'is not a number'}{others}. {remedy}"
         )
     if decimal is None and (marked := bare.str.contains("[.,]").to_numpy()).any():
         first = int(marked.argmax())
@@ -94,14 +108,47 @@ def to_numbers(text: pd.Series, decimal: str | None, remedy: str = "Correct it."
     return np.where(bare.str.endswith("%"), values / 100, values)
 
 
-def spells_dates(text: pd.Series) -> bool:
-    return bool(_date_readings(text.dropna()))
+def quantity(column: pd.Series, decimal: str | None, remedy: str) -> Typed:
+    """Numbers, truth values or times as floats; no values for any other column."""
+    kind = column.dtype.kind
+    if kind == "c":
+        raise UserError(f"Complex data not supported: split column {column.name!r} in two.")
+    if kind in "biuf":
+        return Typed(column.to_numpy(dtype=float, na_value=np.nan))
+    if kind == "M":
+        return _days(pd.to_datetime(column, utc=True))
+    if kind == "m":
+        return Typed(column.dt.total_seconds().to_numpy(dtype=float), "is read in seconds")
+    text = as_text(column)
+    lowered = text.str.lower()
+    if lowered.dropna().isin(_TRUTH).all():
+        return Typed(lowered.map(_TRUTH).to_numpy(dtype=float))
+    if _mostly_numbers(text[~lowered.isin(MISSING_AMONG_NUMBERS)].dropna()):
+        return Typed(to_numbers(text, decimal, remedy))
+    if not (readings := _date_readings(text)):
+        return Typed(None)
+    if not readings[0].equals(readings[-1]):
+        return Typed(None, "dates whose day and month may be swapped; write them as 2024-12-31")
+    return _days(readings[0])
 
 
-def to_dates(text: pd.Series) -> pd.Series | None:
-    """None unless the cells can be read as dates in just one way."""
-    readings = _date_readings(text)
-    return readings[0] if readings and readings[0].equals(readings[-1]) else None
+def _mostly_numbers(labels: pd.Series) -> bool:
+    """By cells or by distinct values, since one word such as '<LOD' may fill most of a column."""
+    numeric = spells_number(labels)
+    if not numeric.any() or numeric.mean() >= 0.5:
+        return bool(numeric.any())
+    return labels[numeric].nunique() > labels[~numeric].nunique()
+
+
+def finite(values: np.ndarray, column: pd.Series, remedy: str) -> np.ndarray:
+    if (infinite := np.isinf(values)).any():
+        raise UserError(f"{place(column, int(infinite.argmax()))} is infinite. {remedy}")
+    return values
+
+
+def _days(dates: pd.Series) -> Typed:
+    days = (dates - pd.Timestamp(0, unit="s", tz="UTC")).dt.total_seconds() / 86_400
+    return Typed(days.to_numpy(dtype=float), "holds dates, read as days since 1970-01-01")
 
 
 def _date_readings(text: pd.Series) -> list[pd.Series]:

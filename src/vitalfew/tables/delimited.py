@@ -31,9 +31,18 @@ SEPARATORS = {
     "wide spaces": "\t",
     "line ends": "\x1f",
 }
-_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+_COMPRESSIONS = {b"\x1f\x8b\x08": "gzip", b"BZh": "bz2", b"\x28\xb5\x2f": "zstd"}
+# How other files start, once unpacked.
+_NOT_TABLES = {
+    rb".{257}ustar|7z\xbc\xaf|Rar!\x1a|\xfd7zXZ|PK\x03\x04|PAR1": "an archive. Unpack it",
+    rb"RD[BX][23]\n|X\n\0\0\0": "an R data file. Save the table with write.csv",
+    rb"\xd0\xcf\x11\xe0": "an old or password-protected workbook. Save it as xlsx or CSV",
+    rb'\s*(\[\s*)?\{\s*"|\s*<(\?xml|!DOCTYPE|html)': "JSON, XML or HTML. Save the table as CSV",
+}
 _MAX_LINE = 200 * MAX_COLUMNS
 _BLOCK = 2**22
+_WRAPPED = re.compile(r'"((?:[^"]++|"")++)"\n?')
 # Signs that a line was split in the wrong places.
 _SEPARATED = re.compile(r"[;|\t]|,.*,|\D,|\..*,|\s\S")
 _SEPARATING_COMMA = re.compile(r"\d,(?!\d+([eE]\S+)?$|\d{3}\b)")
@@ -44,22 +53,27 @@ _TWO_NUMBERS = re.compile(r"\s*[-+]?[\d.]+(,|\s+(?!\d{3}\b)[-+]?[\d.]+(\s.*)?)")
 def open_text(path: Path, encoding: str | None) -> Iterator[tuple[Iterator[Row], str, str]]:
     """The rows, the name of their separator, and the encoding."""
     check_bytes(path.stat().st_size, MAX_MEGABYTES)
-    with pa.input_stream(path) as file:
-        start = file.read(_BLOCK)
-    found = chardet.detect(start, max_bytes=_BLOCK, include_encodings=_ENCODINGS)["encoding"]
-    encoding = encoding or (found or "utf-8").replace("ascii", "utf-8")  # accents may come later
+    with path.open("rb") as raw:
+        compression = _COMPRESSIONS.get(raw.read(3))
+    stream = partial(pa.input_stream, path, compression, _BLOCK)
+    n_lines, sample = _survey(stream())
+    found = chardet.detect(sample, max_bytes=_BLOCK, include_encodings=_ENCODINGS)
+    if not (encoding := encoding or found["encoding"]):
+        raise UserError("It is not text, xlsx, Parquet or NetCDF. Save the table as one of those.")
     try:
-        file = io.TextIOWrapper(pa.input_stream(path, buffer_size=_BLOCK), encoding)
+        file = io.TextIOWrapper(stream(), encoding)
     except LookupError:
         raise UserError(f"There is no encoding {encoding!r}. Try one such as cp1250.") from None
     with file:
         try:
             lines = _lines(file)
             head = list(islice(lines, HEAD_ROWS))
+            if 2 * sum(bool(_WRAPPED.fullmatch(line)) for line in head) > len(head):
+                head, lines = list(map(_unwrapped, head)), map(_unwrapped, lines)
             fits = {name: _fit(head, name) for name in SEPARATORS}
             separator = max(fits, key=lambda name: fits[name][0])
             width = fits[separator][1]
-            _check_length(path, width)
+            check_size(n_lines - HEAD_ROWS, width)
             yield _rows(chain(head, lines), separator, width), separator, encoding
         except UnicodeError:
             raise UserError(
@@ -72,6 +86,12 @@ def _lines(file: io.TextIOWrapper) -> Iterator[str]:
         if len(line) == _MAX_LINE:
             raise UserError(f"A line is past the limit of {_MAX_LINE:,} characters.")
         yield line.replace("\0", "").removeprefix("\N{BYTE ORDER MARK}")
+
+
+def _unwrapped(line: str) -> str:
+    """Spreadsheets put quotes around a whole line that they did not split."""
+    wrapped = _WRAPPED.fullmatch(line)
+    return wrapped[1].replace('""', '"') + "\n" if wrapped else line
 
 
 def _split(lines: Iterable[str], separator: str) -> "Reader":
@@ -128,12 +148,17 @@ def _weight(cells: list[str], separator: str) -> int:
     return 50 if any(map(_TWO_NUMBERS.fullmatch, cells[:20])) else 100
 
 
-def _check_length(path: Path, width: int) -> None:
-    """Counting line ends takes no memory, and a small part of the time of reading cells."""
-    size = feeds = returns = 0
-    with pa.input_stream(path) as file:
-        while block := file.read(_BLOCK):
+def _survey(stream: pa.NativeFile) -> tuple[int, bytes]:
+    """The number of lines, and the first block that is more than ASCII. It takes no memory."""
+    size, feeds, returns, sample = 0, 0, 0, b""
+    with stream:
+        while block := stream.read(_BLOCK):
+            for start, kind in _NOT_TABLES.items():
+                if size == 0 and re.match(start, block, re.DOTALL):
+                    raise UserError(f"It is {kind} first.")
             size, feeds = size + len(block), feeds + block.count(b"\n")
             returns += 0 if feeds else block.count(b"\r")
             check_bytes(size, MAX_MEGABYTES)
-            check_size(max(feeds, returns) - HEAD_ROWS, width)
+            if not sample and (b"\0" in block or not block.isascii()):
+                sample = block
+    return max(feeds, returns), sample

@@ -14,7 +14,8 @@ HEAD_ROWS = 100
 _GAPS = {*MISSING, *MISSING_AMONG_NUMBERS, "inf", "-inf"}
 _FIGURES = re.compile(r"[-+\N{MINUS SIGN}($€£ ]*[.,]?\d([-+\d.,eEdD'%)$€£]|\s(?=\d{3}|[%$€£]))*")
 _MISTYPED = re.compile(r"[-+]?(\d[\dOolI.,]*|[OolI][.,]\d+|\d+[.,]\w+)")
-COMMENT = re.compile(r"\s*#(#|\s+(?!of\b)(?=\S))")
+COMMENT_MARK = "(?:#|%|!|//)"
+COMMENT = re.compile(rf"\s*(##|{COMMENT_MARK}\s+(?!of\b)(?=\S))")
 _SUMMARY = re.compile(r"((grand )?totals?|sum|mean|average|median|min|max|sd|std|count):?", re.I)
 
 
@@ -88,8 +89,21 @@ def find_start(head: list[Row], shape: Shape, header_row: int | None) -> tuple[i
     full = (at for at, cells in enumerate(rows) if 4 * _filled(cells) >= 3 * shape.filled)
     if not shape.numeric:
         return next(full), header_row is None
-    end = next((at for at in full if shape.is_data(rows[at])), len(rows) - 1)
-    candidates = [at for at in range(end) if shape.words(rows[at]) and shape.is_wide(rows[at])]
+
+    def is_names(at: int) -> bool:
+        return bool(shape.words(rows[at])) and shape.is_wide(rows[at])
+
+    def is_detail(at: int) -> bool:
+        """A lone row of numbers between two different rows of names belongs to the preamble."""
+        if not (0 < at < len(rows) - 3 and is_names(at + 1)) or rows[at + 1] in rows[:at]:
+            return False
+        return len(shape.words(rows[at + 1])) == len(shape.numeric) and not shape.is_data(
+            rows[at - 1]
+        )
+
+    end = next((at for at in full if shape.is_data(rows[at]) and not is_detail(at)), len(rows) - 1)
+    details = [at for at in range(end) if shape.is_data(rows[at]) and is_detail(at)]
+    candidates = list(filter(is_names, range(max(details, default=0), end)))
     if header_row == 0 or not candidates:
         start = next((at for at in range(end) if shape.is_data(rows[at])), end)
         if header_row is None and _numbers_as_names(rows[start], shape):
@@ -150,9 +164,12 @@ def _numbers_as_names(cells: list[str], shape: Shape) -> bool:
 def column_names(header: list[str], body: list[Row], kind: str) -> list[str]:
     names = [unicodedata.normalize("NFC", " ".join(cell.split())) for cell in header]
     rows = [cells for _, cells in body if any(map(is_number, cells))]
-    if names[0] == "#" and rows and len(names) == len(rows[0]) + 1:
+    if re.fullmatch(f"{COMMENT_MARK}+", names[0]) and rows and len(names) == len(rows[0]) + 1:
         return names[1:]
-    if comment := COMMENT.match(names[0]):
+    # Between commas, a mark without a space is part of the name, as in '%C'.
+    attached = re.match(rf"{COMMENT_MARK}+(?=\w)", names[0]) if kind == "aligned" else None
+    comment = COMMENT.match(names[0]) or attached
+    if comment and not any(name.startswith(names[0][0]) for name in names[1:]):
         names[0] = names[0][comment.end() :].strip()
     # R writes row names without a name for their column.
     shifted = kind != "sheet" and all(len(cells) == len(names) + 1 and cells[-1] for cells in rows)

@@ -1,7 +1,8 @@
 """Where the table stands in rows of text: under titles, above totals, with or without a header."""
 
+import re
+from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import chain, islice
 
 import numpy as np
@@ -10,20 +11,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from vitalfew.core.errors import UserError, listing
+from vitalfew.tables.columns import check_unique
 from vitalfew.tables.header import COMMENT, HEAD_ROWS, Row, Shape, column_names, find_start
 from vitalfew.tables.limits import check_size
+from vitalfew.tables.table import Table
+from vitalfew.tables.write import NEEDS_GUARD
 
-_CELLS_AT_ONCE = 200_000
-
-
-@dataclass(frozen=True)
-class Grid:
-    cells: pd.DataFrame  # trimmed text; columns by position and rows by number, both from 1
-    names: list[str] | None  # by position; empty where the header has no name
-    remarks: list[str]
+_CELLS_AT_ONCE = 400_000
+_GUARD = f"^'({NEEDS_GUARD})"
 
 
-def arrange(rows: Iterator[Row], header_row: int | None, *, kind: str, tidy: bool) -> Grid:
+def arrange(rows: Iterator[Row], header_row: int | None, form: str, kind: str, tidy: bool) -> Table:
     """`kind` is 'aligned', 'delimited' or 'sheet'.
 
     `tidy` also drops a row of units and rows of totals or notes, for callers who show the remarks.
@@ -41,7 +39,7 @@ def arrange(rows: Iterator[Row], header_row: int | None, *, kind: str, tidy: boo
     skipped = [(number, cells) for number, cells in above if cells[0].strip() != "sep="]
     first = head[start][1]
     width = len(names) if names else len(first) if kind == "aligned" else shape.length
-    short: list[int] = []
+    short: list[str] = []
 
     def data_rows() -> Iterator[Row]:
         notes: list[Row] = []  # dropped if no data follows them
@@ -55,19 +53,18 @@ def arrange(rows: Iterator[Row], header_row: int | None, *, kind: str, tidy: boo
                 for kept in (*notes, row):
                     if kind != "sheet" and len(kept[1]) != width:
                         _check_width(kept, width, kind)
-                        short.extend([kept[0]] if len(kept[1]) < width else [])
+                        short.extend([str(kept[0])] if len(kept[1]) < width else [])
                     yield kept
                 notes.clear()
         skipped.extend(notes)
 
-    cells = _columns(data_rows(), width)
-    remarks = []
+    table = _table(data_rows(), width, names, form)
     if skipped:
-        shown = (f"{number} ({_start_of(row)!r})" for number, row in skipped)
-        remarks.append(f"Rows skipped as not data: {listing(shown, 5)}.")
+        shown = (f"{n} ({' '.join(' '.join(row).split())[:30]!r})" for n, row in sorted(skipped))
+        table.remarks.append(f"Rows skipped as not data: {listing(shown, 5)}.")
     if short:
-        remarks.append(f"Rows that end early, the rest missing: {listing(map(str, short), 5)}.")
-    return Grid(cells, names and names + [""] * (cells.shape[1] - len(names)), remarks)
+        table.remarks.append(f"Rows that end early, the rest missing: {listing(short, 5)}.")
+    return table
 
 
 def _check_width(row: Row, width: int, kind: str) -> None:
@@ -81,31 +78,33 @@ def _check_width(row: Row, width: int, kind: str) -> None:
     raise UserError(f"Row {number} has {len(cells)} cells, but the table has {width}. {remedy}")
 
 
-def _columns(rows: Iterator[Row], width: int) -> pd.DataFrame:
+def _table(rows: Iterator[Row], width: int, names: list[str] | None, form: str) -> Table:
     """Text is packed in blocks as it is read: a Python string for each cell would be huge."""
-    blocks: list[tuple[int, int, pa.Array]] = []
+    parts: defaultdict[int, list[pa.Array]] = defaultdict(list)
     numbers: list[int] = []
+    filled = np.zeros(0, dtype=int)  # the positions of the columns that hold anything
     while block := list(islice(rows, max(1, _CELLS_AT_ONCE // width))):
-        numbers += (number for number, _ in block)
         width = max(width, *(len(cells) for _, cells in block))
-        check_size(len(numbers), width)
-        flat: list[str] = []
-        for _, cells in block:
-            flat += cells
-            flat += [""] * (width - len(cells))
-        by_column = np.arange(len(flat)).reshape(-1, width).T.ravel()
-        packed = pc.utf8_trim_whitespace(pa.array(flat, pa.large_string())).take(by_column)
-        blocks.append((len(block), width, packed))
-    columns = {}
-    for at in range(width):
-        parts = [
-            packed.slice(at * height, height) if at < held else pa.repeat("", height)
-            for height, held, packed in blocks
-        ]
-        text = pa.chunked_array([part.cast(pa.large_string()) for part in parts], pa.large_string())
-        columns[at + 1] = pd.array(text, dtype="str")
-    return pd.DataFrame(columns, index=pd.Index(numbers, dtype=int), copy=False)
-
-
-def _start_of(cells: list[str]) -> str:
-    return " ".join(" ".join(cells).split())[:30]
+        check_size(len(numbers) + len(block), width)
+        flat = chain.from_iterable(cells + [""] * (width - len(cells)) for _, cells in block)
+        by_column = np.arange(len(block) * width).reshape(-1, width).T.ravel()
+        packed = pc.utf8_trim_whitespace(pa.array(list(flat), pa.large_string())).take(by_column)
+        if pc.any(pc.starts_with(packed, "'")).as_py():
+            packed = pc.replace_substring_regex(packed, _GUARD, r"\1")
+        sizes = pc.binary_length(packed).to_numpy().reshape(width, -1)
+        filled = np.union1d(filled, np.flatnonzero(sizes.any(axis=1)))
+        for at in range(width):
+            if numbers and at not in parts:
+                parts[at].append(pa.repeat(pa.scalar("", pa.large_string()), len(numbers)))
+            parts[at].append(packed.slice(at * len(block), len(block)))
+        numbers += (number for number, _ in block)
+    positions = {at + 1: f"unnamed {at + 1}" if names else str(at + 1) for at in filled.tolist()}
+    positions |= {at: re.sub(_GUARD, r"\1", name) for at, name in enumerate(names or [], 1) if name}
+    positions = dict(sorted(positions.items()))
+    check_unique(list(positions.values()))
+    columns = {
+        name: pd.array(pa.chunked_array(parts[at - 1], pa.large_string()), dtype="str")
+        for at, name in positions.items()
+    }
+    frame = pd.DataFrame(columns, index=pd.Index(numbers, dtype=int), copy=False)
+    return Table(frame, positions, form + ("" if names else ", no header"), headed=bool(names))

@@ -9,10 +9,10 @@ MAX_MEGABYTES = 2_500  # a text file, or a Parquet file once unpacked
 MAX_WORKBOOK_MEGABYTES = 500  # once unpacked
 
 
-def check_size(rows: int, columns: int) -> None:
+def check_size(rows: int, columns: int, most_columns: int = MAX_COLUMNS) -> None:
     """Readers call this as they go, so the counts may be those reached so far."""
     for count, limit, unit, remedy in [
-        (columns, MAX_COLUMNS, "columns", "Screen the inputs in groups."),
+        (columns, most_columns, "columns", "Screen the inputs in groups."),
         (rows, MAX_ROWS, "rows", "Use a random sample of the rows."),
         (rows * columns, MAX_CELLS, "cells", "Use a random sample of the rows."),
     ]:

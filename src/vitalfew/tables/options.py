@@ -11,12 +11,13 @@ DecimalMark = Literal["point", "comma"]
 
 @dataclass(frozen=True)
 class TableOptions:
-    path: Path = option("The table: CSV, TSV, space-aligned text, xlsx or Parquet.")
+    path: Path = option("The table: CSV, TSV, space-aligned text, xlsx, Parquet or NetCDF.")
     responses: list[str] = option(
-        "Columns to explain, by name or by number from 1. With `responses_path`, none means all.",
+        "Columns to explain, each by itself: a name, a number from 1, a pattern such as `y*`, or a "
+        "range such as `a:f`. With `responses_path`, none means all.",
         list,
     )
-    exclude: list[str] = option("Columns that are not inputs, by name or number.", list)
+    exclude: list[str] = option("Columns that are not inputs.", list)
     responses_path: Path | None = option("A second table that holds the responses.", None)
     categorical: list[str] = option("Columns whose numbers are labels, not amounts.", list)
     header_row: int | None = option(
@@ -29,3 +30,13 @@ class TableOptions:
     encoding: str | None = option(
         "The text encoding, where it is not UTF-8, UTF-16 or Windows-1252.", None
     )
+    inputs: list[str] = option("The columns that are inputs. By default, all the others.", list)
+    series: list[str] = option(
+        "Responses of many columns each, as a pattern or range: `flow_*`, or `flow=12:36`.", list
+    )
+    blocks: str | None = option("A column whose equal values mark rows that belong together.", None)
+    failure_codes: list[float] = option(
+        "Responses that mean a failed run. Usual ones, such as -999, are found without it.", list
+    )
+    not_failure_codes: list[float] = option("Real responses that look like such codes.", list)
+    run_dimension: str | None = option("The NetCDF dimension along which the runs lie.", None)

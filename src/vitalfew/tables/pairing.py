@@ -5,7 +5,7 @@ import pandas as pd
 
 from vitalfew.core.errors import UserError
 from vitalfew.tables import cells
-from vitalfew.tables.read import Table
+from vitalfew.tables.table import Table
 
 
 def shared_columns(design: Table, answers: Table) -> dict[str, str]:

@@ -22,7 +22,12 @@ def open_sheet(path: Path, name: str | None) -> Iterator[tuple[Iterator[Row], st
     # openpyxl warns of styles and extensions, which hold no data.
     with path.open("rb") as file, warnings.catch_warnings(action="ignore", category=UserWarning):
         with _refusing_damage():
-            size = sum(part.file_size for part in zipfile.ZipFile(file).infolist())
+            parts = zipfile.ZipFile(file).infolist()
+            if not any(part.filename.startswith("xl/") for part in parts):
+                raise UserError(
+                    "It is a zip archive or an ods file. Unpack it, or save it as xlsx."
+                )
+            size = sum(part.file_size for part in parts)
             check_bytes(size, MAX_WORKBOOK_MEGABYTES, "Save it as CSV or Parquet.")
             book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
         with closing(book):

@@ -1,0 +1,88 @@
+"""A table as it was read, and the ways to name its columns."""
+
+import re
+from collections.abc import Callable, Collection, Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from vitalfew.core.errors import UserError, suggest
+from vitalfew.tables.cells import folded
+
+
+@dataclass
+class Table:
+    frame: pd.DataFrame  # text, or the format's own types; indexed by row number in the file
+    positions: dict[int, str]  # a column's number in the file -> its name
+    form: str  # how it was saved, in a few words
+    decimal: str | None = "."  # for columns whose own cells leave it open
+    headed: bool = True
+    remarks: list[str] = field(default_factory=list)
+    arrays: dict[str, Callable[[], pd.DataFrame]] = field(default_factory=dict)  # read on demand
+
+    @property
+    def names(self) -> list[str]:
+        return list(self.positions.values())
+
+    def find(self, wanted: str) -> list[str]:
+        """The columns or arrays that a name, a number, a pattern or a range means."""
+        names = [*self.names, *self.arrays]
+        if name := self._one(wanted, names):
+            return [name]
+        ends = [self._one(end, names) for end in re.split(r":|\.\.|(?<=\d)-(?=\d)", wanted)]
+        if len(ends) == 2 and ends[0] and ends[1]:
+            first, last = sorted([names.index(ends[0]), names.index(ends[1])])
+            return names[first : last + 1]
+        pattern = re.escape(folded(wanted)).replace(r"\*", ".*").replace(r"\?", ".")
+        return [name for name in names if re.fullmatch(pattern, folded(name))]
+
+    def find_all(self, wanted: Iterable[str]) -> list[str]:
+        names = []
+        for spelling in wanted:
+            if not (found := self.find(spelling)):
+                hint = suggest(spelling, [*self.names, *self.arrays])
+                if spelling.isdecimal() or not self.headed:
+                    hint = f"Its columns are numbered 1 to {max(self.positions, default=0)}."
+                raise UserError(f"It has no column {spelling!r}. {hint}")
+            names += found
+        return list(dict.fromkeys(names))
+
+    def _one(self, wanted: str, names: list[str]) -> str | None:
+        name = match_name(wanted, names) or match_name(wanted.lstrip("#%"), names[:1])
+        is_number = re.fullmatch(r"[0-9]{1,9}", wanted.strip())
+        return self.positions.get(int(wanted)) if is_number and not name else name
+
+    def columns(self, names: Iterable[str], keep_text: Collection[str] = ()) -> pd.DataFrame:
+        """These columns, as floats where they hold nothing but bare numbers and gaps.
+
+        Only a short cut: the rules for cells give the same numbers, many times more slowly.
+        """
+        columns = {name: self.frame[name].array for name in names}
+        gaps = pa.array(["", "?", "NA"], pa.large_string())
+        for name, column in columns.items():
+            if name in keep_text or not isinstance(column.dtype, pd.StringDtype):
+                continue
+            text = pa.array(column)
+            if self.decimal != "." and pc.any(pc.match_substring(text, ".")).as_py():
+                continue
+            if self.decimal == ",":
+                text = pc.replace_substring(text, ",", ".")
+            if pc.any(is_gap := pc.is_in(text, gaps)).as_py():
+                text = pc.if_else(is_gap, None, text)
+            with suppress(pa.ArrowInvalid):
+                columns[name] = text.cast(pa.float64()).to_numpy(zero_copy_only=False)
+        return pd.DataFrame(columns, index=self.frame.index, copy=False)
+
+
+def match_name(wanted: str, names: list[str]) -> str | None:
+    """The name itself, or the one that differs only in letter case or spacing."""
+    if wanted in names:
+        return wanted
+    key = folded(wanted)
+    alike = [name for name in names if folded(name) == key]
+    if len(alike) > 1:
+        raise UserError(f"{wanted!r} may mean {' or '.join(map(repr, alike))}. Spell it exactly.")
+    return alike[0] if alike else None
