@@ -2,4 +2,5 @@ channels:
   - conda-forge
 dependencies:
   - python =3.12
+  - pydantic >=2.12,<3
   - numpy =2.5

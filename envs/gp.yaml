@@ -2,6 +2,7 @@ channels:
   - conda-forge
 dependencies:
   - python =3.12
+  - pydantic >=2.12,<3
   - numpy =2.5
   - pandas =3.0
   - scipy =1.18

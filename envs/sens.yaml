@@ -2,6 +2,7 @@ channels:
   - conda-forge
 dependencies:
   - python =3.12
+  - pydantic >=2.12,<3
   - numpy =2.5
   - r-base =4.5
   - rpy2 =3.6

@@ -2,8 +2,8 @@ from pathlib import Path
 
 from vitalfew.core.dataset import Dataset
 from vitalfew.cp_bootstrap.analyse import analyse, analyse_or_decline
+from vitalfew.methods import CpStage
 from vitalfew.result import load_results, save_results, with_versions
-from vitalfew.study.model import CpStage
 
 
 def main(

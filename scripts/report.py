@@ -1,26 +1,25 @@
 import shutil
 from pathlib import Path
 
-from vitalfew.report.source import Source
-from vitalfew.report.write import write_report
+from vitalfew.report.files import written_files
 from vitalfew.result import load_results
-from vitalfew.study.plan import Campaign
+from vitalfew.study.finish import describe_source, finish_study
+from vitalfew.study.plan import Plan, TableFacts
 
 
 def main(
     results: list[Path],
-    campaign: Campaign | None,
-    source: Source,
+    plan: Plan,
+    table: Path | None,
+    versions: dict[str, str],
     threads: int,
-    page: Path,
     gallery: Path,
 ) -> None:
     found = [result for file in results for result in load_results(file)]
-    if campaign:
-        from vitalfew.runs.export import export_runs
-
-        export_runs(campaign, found, source)
-    write_report(page.parent, source, found, threads)
-    shutil.copytree(
-        page.parent / "figures", gallery, ignore=shutil.ignore_patterns("*.pdf", "*.csv")
-    )
+    source = describe_source(plan, TableFacts.load(table) if table else None)
+    source.details["versions"] = versions
+    finish_study(plan, source, found, threads)
+    gallery.mkdir(parents=True)
+    for file in written_files(plan.study.out):
+        if file.suffix == ".png":
+            shutil.copy(file, gallery)

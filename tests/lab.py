@@ -73,7 +73,7 @@ def vitalfew(*arguments, succeeds=True, **options):
 
 def refusal(*arguments, **options):
     message = vitalfew(*arguments, succeeds=False, **options)
-    assert 'vitalfew/job.py", line' not in message and "Traceback (most" not in message, message
+    assert 'workflow/job.py", line' not in message and "Traceback (most" not in message, message
     return message
 
 

@@ -7,7 +7,7 @@ from vitalfew.runs.store import Attempt, Store
 from vitalfew.runs.versions import choose_version, stored_versions
 from vitalfew.simulators.protocol import Outcome, Run
 from vitalfew.study.load import parse_study
-from vitalfew.study.prepare import prepare
+from vitalfew.study.prepare import plan_study
 
 RUN = Run({"a": 0.25}, 5)
 DEFINITION = {"inputs": [{"name": "a", "distribution": "uniform"}]}
@@ -37,7 +37,7 @@ def test_format_1_opens_and_its_study_goes_on(tmp_path):
     study = parse_study(
         {"inputs": {"a": [0, 1]}, "simulator": simulator, "out": tmp_path}, tmp_path
     )
-    plan = prepare(study, None, dry_run=True)
+    plan = plan_study(study)
     store = plan.campaign.store
     assert (plan.notices, store.batch_sizes(), store.retries_claimed()) == ([], {"design-1": 2}, 1)
     assert store.planned_runs("design-1") == {1: RUN, 2: Run({"a": 0.75}, 6)}

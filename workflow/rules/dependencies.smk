@@ -34,8 +34,7 @@ def simulated(batch, size):
     if STUDY.simulator.manual:
         return [folder / "by-hand.done"]
     finished = dict(map(int, mark.stem.split("-")) for mark in sorted(folder.glob("*.done")))
-    cores = workflow.cores if workflow.local_exec else None
-    layout = chunks(size, finished, STUDY.simulator, cores)
+    layout = chunks(size, finished, STUDY.simulator, CONTROLLER.local_cores)
     return [folder / f"{first}-{last}.done" for first, last in layout.items()]
 
 
@@ -79,9 +78,7 @@ def runs_to_gather(wildcards):
 
 
 def rows_of(runs):
-    """A table is saved as the study is planned, which a dry run does not do."""
-    saved = data_file(WORK, runs if CAMPAIGN else "design")
-    return saved if CAMPAIGN or saved.exists() else []
+    return data_file(WORK, runs if CAMPAIGN else "design")
 
 
 def data_of(method):

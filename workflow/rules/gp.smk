@@ -15,7 +15,7 @@ if STUDY.table:
         params:
             options=as_json(STUDY.gp),
             seed=derive_seed(STUDY.seed, "gp"),
-            jobs=gp_screen_jobs(),
+            jobs=gp_screen_jobs,
         shell:
             script(
                 "gp_screen",

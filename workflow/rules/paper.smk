@@ -9,7 +9,7 @@ PAPER = OUT / "paper"
 FINAL_PAGE = PAPER / "comparison.html"
 
 with without_traceback():
-    PARTS, SKIPPED = open_paper(config, PAPER, is_controller=workflow.is_main_process)
+    PARTS, SKIPPED = open_paper(config, PAPER, is_controller=CONTROLLER.is_main_process)
 
 for part, study in PARTS.items():
     part_name = f"paper_{part.replace('-', '_')}"
@@ -31,7 +31,6 @@ for part, study in PARTS.items():
             PAPER / part / "report.html",
 
 
-clear_stale_lock()
 REPORTS = {part: getattr(rules, f"paper_{part.replace('-', '_')}_report") for part in PARTS}
 # All parts have the same seed, effort and R settings.
 SHARED = parse_study(PARTS["example-1"], PAPER)

@@ -1,41 +1,51 @@
+from importlib.metadata import version
+
 from vitalfew.study.folder import RUN_OUTPUTS
 
 
+def all_results(wildcards=None):
+    return [file for method in STUDY.methods for file in results_of(method)]
+
+
+# With `update`, Snakemake leaves an earlier answer in place, for the job to archive.
 rule report:
     input:
-        results=[file for method in STUDY.methods for file in results_of(method)],
+        results=all_results if WAITS_FOR_TABLE else all_results(),
+        table=TABLE_FACTS if STUDY.table else [],
     output:
-        [OUT / name for name in ("summary.json", "answer.txt")],
-        [OUT / name for name in RUN_OUTPUTS if CAMPAIGN],
-        report(OUT / "selection.csv", caption="../report/selection.rst", category="Answer"),
+        update(OUT / "summary.json"),
+        update(OUT / "answer.txt"),
+        [update(OUT / name) for name in RUN_OUTPUTS if CAMPAIGN],
+        report(update(OUT / "selection.csv"), caption="../report/selection.rst", category="Answer"),
         # Copies: Snakemake empties a folder that is an output, and users add files to figures/.
         gallery=report(
-            directory(OUT / "work" / "gallery"),
+            directory(WORK / "gallery"),
             patterns=["{figure}.png"],
             caption="../report/figure.rst",
             category="Figures",
         ),
-        page=report(FINAL_PAGE, caption="../report/page.rst", category="Answer"),
+        page=report(update(OUT / "report.html"), caption="../report/page.rst", category="Answer"),
+        receipt=PLAN.receipt,
     log:
         LOGS / "report.log",
     localrule: True
     conda:
         environment("report")
-    # For drawing. A simulator may return any number of responses.
-    threads: 8 if CAMPAIGN else min(PLAN.n_responses, 8)
+    threads: 8  # for drawing
     resources:
         mem_mb=memory(20),
         runtime=growing(10),
     params:
-        campaign=CAMPAIGN_FILE,
-        source=as_json(report_source()),
+        plan=f"@{plan_file(OUT)}",
+        study=PLAN.receipt.stem,  # a digest, so that any change to the study repeats the report
+        versions=as_json({"snakemake": version("snakemake")}),
     shell:
         script(
             "report",
             "input.results",
-            "params.campaign",
-            "params.source",
+            "input.table",
+            "params.plan",
+            "params.versions",
             "threads",
-            "output.page",
             "output.gallery",
         )

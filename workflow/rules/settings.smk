@@ -1,7 +1,5 @@
 # The parameters and resources that follow from the study.
 
-from importlib.metadata import version
-
 from vitalfew.core.seeds import derive_seed
 
 
@@ -9,9 +7,21 @@ def job_seed(name):
     return lambda wildcards: derive_seed(STUDY.seed, name, *wildcards)
 
 
+def data_size():
+    """`n_rows` and `n_inputs`. Snakemake asks for a job's resources anew once it can start."""
+    if CAMPAIGN:
+        return PLAN
+    return TableFacts.load(TABLE_FACTS) if TABLE_FACTS.exists() else TableFacts()
+
+
 def memory(copies, base_mb=1000):
     """For a job that holds so many copies of the data."""
-    return growing(round(base_mb + copies * PLAN.n_rows * PLAN.n_inputs * 8e-6))
+
+    def megabytes():
+        size = data_size()
+        return round(base_mb + copies * size.n_rows * size.n_inputs * 8e-6)
+
+    return growing(megabytes)
 
 
 def runs_in_job(wildcards):
@@ -43,35 +53,28 @@ def simulator_environment():
     return named or environment("simulate")
 
 
-def report_source():
-    origin = STUDY.table.path.name if STUDY.table else STUDY.simulator.title
-    unused = {"gp", "chang_lee", "cp_bootstrap"} - {m.replace("-", "_") for m in STUDY.methods}
-    unused |= {"inputs", "folder", "out", *(["simulator", "design"] if STUDY.table else ["table"])}
-    return {
-        "title": origin,
-        "description": PLAN.lines,
-        "warnings": PLAN.notices,
-        "seed": STUDY.seed,
-        "details": {"versions": {"snakemake": version("snakemake")}},
-        "settings": {name: value for name, value in vars(STUDY).items() if name not in unused},
-    }
-
-
 def options_of(*prefixes, leave=None):
     """The chang-lee options of one stage, so that changing others does not repeat it."""
     options = vars(STUDY.chang_lee).items()
     return as_json({k: v for k, v in options if k.startswith(prefixes) and k != leave})
 
 
-def gp_screen_jobs():
+def gp_screen_jobs(wildcards=None):
     """Each has enough cells to fit that its start-up pays."""
-    cells = PLAN.n_rows * PLAN.n_inputs * PLAN.n_responses
-    return min(PLAN.n_responses, 1 + max(cells // 50_000, PLAN.n_responses // 6))
+    if not WAITS_FOR_TABLE:
+        return 1
+    table = TableFacts.load(Path(checkpoints.read_table.get().output.facts))
+    cells = table.n_rows * table.n_inputs * table.n_responses
+    return min(table.n_responses, 1 + max(cells // 50_000, table.n_responses // 6))
 
 
 def sens_minutes():
-    """tgp's cost is cubic in the rows: about a minute for 250 at its default chain."""
+    """For `growing`. tgp's cost is cubic in the rows: a minute for 250 at its default chain."""
     options = STUDY.chang_lee
-    rows = min(PLAN.n_rows, options.sens_rows or PLAN.n_rows)
     steps = options.sens_burn + options.sens_draws * options.sens_thin
-    return round(15 + (rows / 250) ** 3 * steps / 8000 * 2)
+
+    def minutes():
+        rows = min(data_size().n_rows, options.sens_rows or PLAN.n_rows)
+        return round(15 + (rows / 250) ** 3 * steps / 8000 * 2)
+
+    return minutes

@@ -772,15 +772,24 @@ properties:
   design:
     $ref: '#/$defs/DesignOptions'
     description: The first design, which all methods share.
-  gp:
-    $ref: '#/$defs/AdaptiveOptions'
-    description: The default method.
-  chang_lee:
-    $ref: '#/$defs/ChangLeeOptions'
-    description: Chang and Lee's pipeline.
-  cp_bootstrap:
-    $ref: '#/$defs/CpStage'
-    description: Cheng's Cp bootstrap.
+  summaries:
+    description: The numbers to take of each series, for a method that takes no series.
+    items:
+      enum:
+      - mean
+      - median
+      - min
+      - max
+      - range
+      - sd
+      - sum
+      - first
+      - last
+      - integral
+      - peak_at
+      type: string
+    title: Summaries
+    type: array
   folder:
     default: .
     description: Paths are relative to it. By default, the study file's folder.
@@ -793,5 +802,14 @@ properties:
     format: path
     title: Out
     type: string
+  gp:
+    $ref: '#/$defs/AdaptiveOptions'
+    description: The default method.
+  chang_lee:
+    $ref: '#/$defs/ChangLeeOptions'
+    description: Chang and Lee's pipeline.
+  cp_bootstrap:
+    $ref: '#/$defs/CpStage'
+    description: Cheng's Cp bootstrap.
 title: Study
 type: object

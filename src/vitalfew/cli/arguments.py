@@ -3,22 +3,28 @@
 from argparse import ArgumentParser
 from dataclasses import fields
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 from vitalfew import __version__
-from vitalfew.study.model import Method
+from vitalfew.methods import METHODS
 from vitalfew.tables.options import TableOptions
 
 # Option of a table -> its flag.
 TABLE_FLAGS = {
     "responses": "--response",
+    "series": "--series",
+    "inputs": "--inputs",
     "exclude": "--exclude",
     "responses_path": "--responses-file",
     "categorical": "--categorical",
+    "blocks": "--blocks",
+    "failure_codes": "--failure-code",
+    "not_failure_codes": "--not-failure-code",
     "header_row": "--header-row",
     "decimal": "--decimal",
     "sheet": "--sheet",
     "encoding": "--encoding",
+    "run_dimension": "--run-dimension",
 }
 _SEVERAL: dict[str, Any] = {"nargs": "+", "action": "extend"}
 
@@ -39,10 +45,13 @@ def build_parser() -> ArgumentParser:
     _add_study_flags(command("demo", "Run a small example: 7 of 100 inputs matter."))
 
     screen = command("screen", "Find the columns of a table that explain a response.")
-    screen.add_argument("table", nargs="?", metavar="TABLE", help="CSV, TSV, text, xlsx, Parquet")
+    screen.add_argument(
+        "table", nargs="?", metavar="TABLE", help="CSV, TSV, text, xlsx, Parquet or NetCDF"
+    )
     for field in fields(TableOptions):
         if flag := TABLE_FLAGS.get(field.name):
-            count: Any = _SEVERAL | {"metavar": "NAME"} if field.type == list[str] else {}
+            item = {list[str]: "NAME", list[float]: "NUMBER"}.get(field.type)
+            count: Any = _SEVERAL | {"metavar": item} if item else {}
             screen.add_argument(flag, dest=field.name, help=field.metadata["description"], **count)
     _add_study_flags(screen)
 
@@ -64,7 +73,14 @@ def build_parser() -> ArgumentParser:
 
 def _add_study_flags(parser: ArgumentParser, *, any_method: bool = True) -> None:
     if any_method:
-        parser.add_argument("--method", dest="methods", choices=get_args(Method), **_SEVERAL)
+        parser.add_argument("--method", dest="methods", choices=list(METHODS), **_SEVERAL)
+        parser.add_argument(
+            "--summary",
+            dest="summaries",
+            metavar="NAME",
+            help="the numbers to take of a series, such as mean or max, where a method needs them",
+            **_SEVERAL,
+        )
     parser.add_argument("--seed", type=int, metavar="N")
     parser.add_argument("--effort", choices=["full", "quick"], help="for chang-lee")
     parser.add_argument("--bart-package", choices=["BayesTree", "dbarts"], help="for chang-lee")
@@ -78,5 +94,7 @@ def _add_workflow_flags(parser: ArgumentParser) -> None:
         "--sdm", nargs="+", metavar="conda", help="let conda install what each job needs"
     )
     group.add_argument("--profile", metavar="DIR", help="such as profiles/slurm")
-    group.add_argument("-n", "--dry-run", action="store_true", help="show the plan, and stop")
+    group.add_argument(
+        "-n", "--dry-run", "--dryrun", action="store_true", help="show the plan, and stop"
+    )
     group.add_argument("-v", "--verbose", action="store_true", help="show Snakemake's own output")

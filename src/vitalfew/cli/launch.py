@@ -1,8 +1,8 @@
-"""Runs Snakemake in this process, so that ending the command ends the controller too."""
+"""Runs the workflow for a command, and says how it ended."""
 
-import gc
 import json
 import os
+import signal
 import sys
 from argparse import Namespace
 from contextlib import ExitStack, redirect_stderr
@@ -12,30 +12,26 @@ from typing import Any
 from platformdirs import user_cache_path
 
 from vitalfew.bundle import ROOT, SNAKEFILE
-from vitalfew.cli.progress import Observer, showing
-from vitalfew.core.errors import UserError, WaitingForUser
+from vitalfew.cli.failures import explain_failure
+from vitalfew.cli.progress import showing_progress
 from vitalfew.core.files import write_text
 from vitalfew.core.seeds import digest
-from vitalfew.inspection import only_inspects
-from vitalfew.study.folder import answer_text
-from vitalfew.study.load import parse_study
-from vitalfew.study.model import Study
+from vitalfew.study.folder import answer_text, check_safe_to_write, claim, own_folder
+from vitalfew.workflow.adapter import WorkflowEvents, run_snakemake
 
 # With these, Snakemake's own output is what the user asked for.
-_INFORMING_FLAGS = {"--unlock", "--printshellcmds", "-p", "--dryrun"}
-_LINES_OF_A_CRASH = 25
+_PRINTING_FLAGS = {"--printshellcmds", "-p"}
 
 
-def launch(study: dict[str, Any], arguments: Namespace, for_snakemake: list[str]) -> int:
+def launch(study: dict[str, Any], out: Path, arguments: Namespace, for_snakemake: list[str]) -> int:
     """The exit status."""
-    is_paper = arguments.command == "paper"
-    default_out = Study.out if is_paper else parse_study(study, Path()).out
-    out = (arguments.out or default_out).resolve()
-    if is_paper and not any(word.startswith("paper") for word in for_snakemake):
-        for_snakemake = ["paper", *for_snakemake]
+    out = out.resolve()
+    check_safe_to_write(out, [], [])
+    work, logs = own_folder(out, "work"), own_folder(out, "logs")
+    claim(out, [work, logs])
     # Snakemake works inside the output folder, so no character in its path can be misread.
     text = json.dumps(study | {"out": "."}, default=str)
-    config = out / "work" / f"study-{digest(text)[:12]}.json"
+    config = work / f"study-{digest(text)[:12]}.json"
     write_text(config, text)
     # Environments are large, so all studies share them.
     os.environ.setdefault("SNAKEMAKE_CONDA_PREFIX", str(user_cache_path("vitalfew") / "conda"))
@@ -44,22 +40,26 @@ def launch(study: dict[str, Any], arguments: Namespace, for_snakemake: list[str]
         *("--workflow-profile", ROOT / "profiles" / "default"),
         *_workflow_flags(arguments, for_snakemake),
     ]
-    informs = only_inspects(for_snakemake) or _INFORMING_FLAGS & {*for_snakemake}
-    is_quiet = not (arguments.verbose or arguments.dry_run or informs)
-    observer, log = Observer(out), out / "logs" / "snakemake.log"
+    is_quiet = not (arguments.verbose or arguments.dry_run or _PRINTING_FLAGS & {*for_snakemake})
+    events, log = WorkflowEvents(), logs / "snakemake.log"
+    log_start = log.stat().st_size if log.exists() else 0
     with ExitStack() as stack:
         if is_quiet:
-            log.parent.mkdir(exist_ok=True)
-            stack.enter_context(showing(observer, sys.stderr))
+            logs.mkdir(parents=True, exist_ok=True)
+            stack.enter_context(showing_progress(events, out, sys.stderr))
             stack.enter_context(redirect_stderr(stack.enter_context(log.open("a", buffering=1))))
-        status = _snakemake(list(map(str, flags)), observer)
+        status = _run_interruptibly(list(map(str, flags)), events)
     if isinstance(status, str):
         sys.exit(status)
+    if is_quiet and not (events.was_executed or events.errors):
+        # Flags such as --lint or --list-rules run nothing, and answer in Snakemake's own output.
+        print(log.read_bytes()[log_start:].decode(), end="", file=sys.stderr)
+        return status or 0
     if status:
-        return _explain_failure(observer, log if is_quiet else None)
-    if observer.had_nothing_to_do and is_quiet:
+        return explain_failure(events, out, log if is_quiet else None)
+    if is_quiet and not events.rule:
         print("Nothing has changed since the last run.")
-        if not is_paper and (out / "answer.txt").exists():
+        if arguments.command != "paper" and (out / "answer.txt").exists():
             print(answer_text(out))
     return 0
 
@@ -84,43 +84,18 @@ def _workflow_flags(arguments: Namespace, for_snakemake: list[str]) -> list[obje
     return [*flags, "--show-failed-logs", *for_snakemake]
 
 
-def _snakemake(flags: list[str], observer: Observer) -> int | str | None:
-    gc.disable()  # as in a job: imports make no garbage
-    from snakemake.cli import main
-    from snakemake.logging import logger
+def _run_interruptibly(flags: list[str], events: WorkflowEvents) -> int | str | None:
+    """Snakemake turns Ctrl-C into a failure. This raises it again, after the tidying up."""
+    was_interrupted = False
 
-    gc.freeze()
-    gc.enable()
-    if "--dry-run" not in flags:
-        logger.addFilter(observer)
-    sys.argv[1:] = flags  # where the workflow looks for the target `paper`
-    try:
-        main(flags)
-    except SystemExit as end:
-        return end.code
-    except KeyboardInterrupt:
-        return "Stopped. Finished runs are kept: the same command goes on from here."
-    return 0
+    def interrupt(*_: object) -> None:
+        nonlocal was_interrupted
+        was_interrupted = True
+        raise KeyboardInterrupt
 
-
-def _explain_failure(observer: Observer, log: Path | None) -> int:
-    # A job that failed and then succeeded on a retry has overwritten its log.
-    texts = {
-        path: "\n" + path.read_text(errors="replace").rstrip()
-        for path in filter(Path.exists, observer.failed_logs)
-    }
-    for text in texts.values():
-        if (start := text.find(f"\n{WaitingForUser.label}: ")) >= 0:
-            print(text[start:])
-            return 0
-        if (start := text.find(f"\n{UserError.label}: ")) >= 0:
-            sys.exit(text[start + 1 :])
-    if texts:
-        path, text = texts.popitem()
-        ending = "\n".join(text.strip().splitlines()[-_LINES_OF_A_CRASH:])
-        cause = ending or "(empty: it was killed, perhaps for lack of memory or time)"
-        sys.exit(f"{UserError.label}: a job ended without a result. End of {path}:\n{cause}")
-    if log:
-        cause = observer.errors[0] if observer.errors else log.read_text().splitlines()[-1]
-        sys.exit(f"{UserError.label}: {cause.strip()}\nSnakemake's log: {log}")
-    return 1
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, interrupt)
+    status = run_snakemake(flags, events)
+    if was_interrupted:
+        raise KeyboardInterrupt
+    return status

@@ -15,6 +15,7 @@ from vitalfew.core.errors import UserError, listing
 from vitalfew.study.model import Study
 
 _STARTER = Path(__file__).with_name("starter")
+_STATUS_AFTER_CTRL_C = 130  # as a shell expects: 128 and the signal's number
 
 
 def main(argv: list[str] | None = None) -> None:
@@ -30,13 +31,30 @@ def main(argv: list[str] | None = None) -> None:
         elif arguments.command == "status":
             print(describe_status(arguments.out or _output_folder_of(arguments.place)))
         else:
-            from vitalfew.cli.launch import launch
-
-            sys.exit(launch(_study_of(arguments), arguments, for_snakemake))
-    except UserError as error:
-        sys.exit(f"{error.label}: {error}")
-    except OSError as error:
+            sys.exit(_run_workflow(arguments, for_snakemake))
+    except (UserError, OSError) as error:
         sys.exit(f"{UserError.label}: {error}")
+    except KeyboardInterrupt:
+        print("\nStopped. Finished runs are kept, and the same command goes on.", file=sys.stderr)
+        sys.exit(_STATUS_AFTER_CTRL_C)
+
+
+def _run_workflow(arguments: Namespace, for_snakemake: list[str]) -> int:
+    from vitalfew.cli.launch import launch
+    from vitalfew.study.load import parse_study
+
+    written = _study_of(arguments)
+    if arguments.command == "paper":
+        targets = [] if any(word.startswith("paper") for word in for_snakemake) else ["paper"]
+        return launch(written, arguments.out or Study.out, arguments, targets + for_snakemake)
+    study = parse_study(written, Path())
+    # A job reads the table, but none runs in a dry run, or if a file is missing.
+    if study.table and (arguments.dry_run or not all(map(Path.is_file, study.table_files))):
+        from vitalfew.study.table import read_table
+
+        _, facts = read_table(study.table)
+        print(*facts.lines, *facts.notices, sep="\n", flush=True)
+    return launch(written, arguments.out or study.out, arguments, for_snakemake)
 
 
 def _study_of(arguments: Namespace) -> dict[str, Any]:
@@ -49,7 +67,7 @@ def _study_of(arguments: Namespace) -> dict[str, Any]:
     else:
         file = arguments.study if arguments.command == "run" else DEMO_STUDY
         folder, study = file.parent, read_study_file(file)
-    study |= _given(arguments, ["methods", "seed", "effort"])
+    study |= _given(arguments, ["methods", "seed", "effort", "summaries"])
     if arguments.bart_package:
         section = study.get("chang_lee") or {}
         study["chang_lee"] = section | {"bart_package": arguments.bart_package}
@@ -62,7 +80,7 @@ def _table_of(arguments: Namespace) -> dict[str, Any]:
         return table | {"path": arguments.table}
     # A flag that takes several names has taken the table too.
     for names in table.values():
-        if isinstance(names, list) and len(names) > 1 and Path(names[-1]).is_file():
+        if isinstance(names, list) and len(names) > 1 and Path(str(names[-1])).is_file():
             return table | {"path": names.pop()}
     raise UserError("Name the table first: vitalfew screen TABLE --response NAME")
 

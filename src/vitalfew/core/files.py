@@ -62,6 +62,13 @@ def rebuild(kind: Any, value: Any, folder: Path = Path()) -> Any:
     return rebuild(parts[0], value, folder) if parts[1:] == (NoneType,) else value
 
 
+def as_type(kind: Any, value: Any) -> Any:
+    """Undo `to_json` for a value whose type is `kind`."""
+    from pydantic import TypeAdapter
+
+    return TypeAdapter(kind).validate_python(value)
+
+
 def _plain(value: Any) -> Any:
     if isinstance(value, Path):
         return str(value)

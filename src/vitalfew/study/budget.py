@@ -4,15 +4,13 @@ from dataclasses import dataclass
 from math import ceil
 
 from vitalfew.core.errors import UserError
-from vitalfew.gp.adaptive.budget import MIN_BUDGET, first_design_size
+from vitalfew.inputs.definition import Input
+from vitalfew.methods import METHODS, Adaptive, RunNeeds, linear_columns
 from vitalfew.runs.campaign import Split, batches_of_kind
 from vitalfew.simulators.options import MOST_RUNS
 from vitalfew.study.model import Study
 
-_PAPER_RUNS_PER_INPUT = 1.5
-_FEWEST_CHANG_LEE_RUNS = 12
-_CP_SPARE_RUNS = 2
-_RETRY_SHARE = 10
+_RETRY_SHARE = 10  # retries get one part in so many of the budget
 
 
 @dataclass(frozen=True)
@@ -23,17 +21,33 @@ class Spent:
     existing: int = 0  # runs that the user had, which are free
 
 
+def run_needs(study: Study) -> dict[str, RunNeeds]:
+    varying = varying_inputs(study)
+    return {
+        name: METHODS[name].run_needs(study.options_of(name), varying) for name in study.methods
+    }
+
+
+def varying_inputs(study: Study) -> list[Input]:
+    return [spec for spec in study.inputs if not spec.is_fixed]
+
+
 def split_budget(study: Study, spent: Spent) -> Split:
+    """Retries and rounds of a fixed size come off first. An adaptive method gets the rest."""
     assert study.simulator
-    budget, has_gp = study.simulator.budget, "gp" in study.methods
-    rounds = study.chang_lee.alm_rounds if "chang-lee" in study.methods else 0
-    names = [f"alm-{number}" for number in range(1, rounds + 1)]
-    alm = {name: spent.batches.get(name, study.chang_lee.alm_batch) for name in names}
-    designs, gp_rounds = (batches_of_kind(spent.batches, kind) for kind in ("design", "gp"))
-    committed = sum((spent.batches | alm).values())
+    budget, needs = study.simulator.budget, run_needs(study)
+    adaptive = next((name for name, need in needs.items() if need.adaptive), None)
+    policy = needs[adaptive].adaptive if adaptive else None
+    rounds = {
+        name: spent.batches.get(name, size)
+        for need in needs.values()
+        for name, size in need.rounds.items()
+    }
+    designs = batches_of_kind(spent.batches, "design")
+    committed = sum((spent.batches | rounds).values())
 
     if budget is None:
-        if has_gp or ("chang-lee" not in study.methods and not study.design.runs):
+        if adaptive or not (study.design.runs or any(need.usual_rows for need in needs.values())):
             raise UserError("Give simulator.budget: the most simulator runs to make.")
         retries, free = MOST_RUNS, None
     else:
@@ -42,20 +56,21 @@ def split_budget(study: Study, spent: Spent) -> Split:
         free = budget - committed - retries
 
     so_far = sum(designs.values())
-    fewest = _fewest_design_runs(study, spent.existing)
-    more = _design_size(study, so_far, fewest, free, spent.existing) - so_far
+    more = _design_size(study, list(needs.values()), policy, so_far, free, spent.existing) - so_far
     if study.design.kind == "orthogonal":
         more = _orthogonal_size(study, more, is_needed=not designs)
     if more > 0:
         designs |= {f"design-{len(designs) + 1}": more}
 
     if budget is not None and free is not None:
-        needed = max(more, 0, MIN_BUDGET if has_gp and not so_far else 0)
-        has_work = needed or spent.unfinished or not alm.keys() <= spent.batches.keys()
+        needed = max(more, 0, policy.least_budget if policy and not so_far else 0)
+        has_work = needed or spent.unfinished or not rounds.keys() <= spent.batches.keys()
         if has_work and needed > free:
-            raise UserError(_too_small(budget, needed, alm, spent, retries))
-    gp_budget = so_far + sum(gp_rounds.values()) + max(free or 0, 0) if has_gp else 0
-    return Split(designs | alm, gp_budget, retries)
+            raise UserError(_too_small(budget, needed, needs, spent, retries))
+    if not adaptive:
+        return Split(designs | rounds, 0, retries)
+    own_runs = sum(batches_of_kind(spent.batches, adaptive).values())
+    return Split(designs | rounds, so_far + own_runs + max(free or 0, 0), retries)
 
 
 def orthogonal_sizes(most: int) -> list[int]:
@@ -64,42 +79,37 @@ def orthogonal_sizes(most: int) -> list[int]:
     return sorted(size for size in doubled.union(range(4, 113, 4)) if size <= most)
 
 
-def _design_size(study: Study, so_far: int, fewest: int, free: int | None, existing: int) -> int:
+def _design_size(
+    study: Study,
+    needs: list[RunNeeds],
+    policy: Adaptive | None,
+    so_far: int,
+    free: int | None,
+    existing: int,
+) -> int:
+    fewest = max(2, *(need.fewest_rows - existing for need in needs))
     if study.design.runs:
         if study.design.runs < fewest:
             raise UserError(f"design.runs must be at least {fewest} for these inputs and methods.")
         return study.design.runs
-    varying = sum(not spec.is_fixed for spec in study.inputs)
-    as_in_paper = ceil(_PAPER_RUNS_PER_INPUT * varying) - existing
+    usual = max(need.usual_rows for need in needs) - existing
     if free is None:
-        return max(fewest, so_far or as_in_paper)
-    if "gp" not in study.methods:
+        return max(fewest, so_far or usual)
+    if policy is None:
         return max(fewest, so_far + free)
     if so_far:
         return max(fewest, so_far)
-    size = first_design_size(max(free, MIN_BUDGET), varying, existing, study.gp.max_rounds)
-    if "chang-lee" in study.methods:
-        size = max(size, min(as_in_paper, free * 3 // 4))
-    return max(fewest, size)
-
-
-def _fewest_design_runs(study: Study, existing: int) -> int:
-    rows = _FEWEST_CHANG_LEE_RUNS if "chang-lee" in study.methods else 0
-    if "cp-bootstrap" in study.methods and not study.cp_bootstrap.inputs_from:
-        rows = max(rows, _linear_columns(study) + _CP_SPARE_RUNS)
-    return max(2, rows - existing)
-
-
-def _linear_columns(study: Study) -> int:
-    varying = [spec for spec in study.inputs if not spec.is_fixed]
-    return 1 + sum(len(spec.levels) - 1 if spec.levels else 1 for spec in varying)
+    size = policy.first_design(max(free, policy.least_budget), existing)
+    # Another method's usual design may take up to three quarters of the adaptive one's runs.
+    return max(fewest, size, min(usual, free * 3 // 4))
 
 
 def _orthogonal_size(study: Study, most: int, *, is_needed: bool) -> int:
     for spec in study.inputs:
         if len(spec.level_names) > 2:
             raise UserError(f"A two-level design cannot hold the levels of {spec.name!r}.")
-    sizes = [size for size in orthogonal_sizes(2 * MOST_RUNS) if size > _linear_columns(study)]
+    columns = linear_columns(varying_inputs(study))
+    sizes = [size for size in orthogonal_sizes(2 * MOST_RUNS) if size > columns]
     fitting = [size for size in sizes if size <= most]
     if is_needed and study.design.runs and study.design.runs not in sizes:
         larger = next(size for size in sizes if size > most)
@@ -107,18 +117,18 @@ def _orthogonal_size(study: Study, most: int, *, is_needed: bool) -> int:
     return fitting[-1] if fitting else sizes[0] * is_needed
 
 
-def _too_small(budget: int, design: int, alm: dict[str, int], spent: Spent, retries: int) -> str:
-    parts = {
-        "already planned or made": sum(spent.batches.values()),
-        "for the first design": design,
-        "for chang-lee's rounds (chang_lee.alm_rounds)": sum(
-            size for name, size in alm.items() if name not in spent.batches
-        ),
-        "for retries": retries,
-    }
+def _too_small(
+    budget: int, design: int, needs: dict[str, RunNeeds], spent: Spent, retries: int
+) -> str:
+    parts = {"already planned or made": sum(spent.batches.values()), "for the first design": design}
+    for method, need in needs.items():
+        new = [size for name, size in need.rounds.items() if name not in spent.batches]
+        parts[f"for {method}'s rounds"] = sum(new)
+    parts["for retries"] = retries
     uses = ", ".join(f"{runs} {use}" for use, runs in parts.items() if runs)
+    remedy = "Raise simulator.budget" + (", or drop a method." if len(needs) > 1 else ".")
+    advice = " ".join([remedy, *(need.advice for need in needs.values() if need.advice)])
     return (
         f"A budget of {budget} runs is too small: the study needs at least {sum(parts.values())} "
-        f"({uses}). Raise simulator.budget, or drop a method. On its own, cp-bootstrap needs more "
-        "runs than factors; cp_bootstrap.inputs_from gives it fewer."
+        f"({uses}). {advice}"
     )

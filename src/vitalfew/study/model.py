@@ -1,22 +1,24 @@
 """The one typed model of a study. The schema and the option reference come from it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, make_dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
-from vitalfew.chang_lee.options import QUICK_EFFORT, ChangLeeOptions
 from vitalfew.core.options import option
-from vitalfew.cp_bootstrap.options import CpOptions
-from vitalfew.gp.adaptive.options import AdaptiveOptions
+from vitalfew.core.summaries import Summary
 from vitalfew.inputs.definition import Input
+from vitalfew.methods import DEFAULT_METHOD, METHODS
 from vitalfew.simulators.options import SimulatorOptions
 from vitalfew.tables.options import TableOptions
 
 if TYPE_CHECKING:
     from vitalfew.inputs.space import Space
 
-Method = Literal["gp", "chang-lee", "cp-bootstrap"]
-EFFORT_PRESETS: dict[str, dict[str, Any]] = {"quick": {"chang_lee": QUICK_EFFORT}}
+    MethodName = str
+else:
+    MethodName = Literal[*METHODS]
+
+EFFORT_PRESETS = {"quick": {m.section: m.quick_effort for m in METHODS.values() if m.quick_effort}}
 MOST_INPUTS = 10_000
 
 
@@ -28,17 +30,21 @@ class DesignOptions:
     runs: int | None = option("Its size. By default it follows from the budget.", None, ge=2)
 
 
-@dataclass(frozen=True)
-class CpStage(CpOptions):
-    inputs_from: Literal["gp", "chang-lee"] | None = option(
-        "Take the runs of this method, and only the inputs that it kept.", None
-    )
+# Each method's options are a section of the study.
+_MethodSections: Any = make_dataclass(
+    "_MethodSections",
+    [(m.section, m.options, option(m.description, m.options)) for m in METHODS.values()],
+    frozen=True,
+    kw_only=True,
+)
 
 
 @dataclass(frozen=True)
-class Study:
+class Study(_MethodSections):
     seed: int = option("Every job's seed derives from it.", 1, ge=0)
-    methods: list[Method] = option("The methods to run.", lambda: ["gp"], min_length=1)
+    methods: list[MethodName] = option(
+        "The methods to run.", lambda: [DEFAULT_METHOD], min_length=1
+    )
     effort: Literal["full", "quick"] = option(
         "`quick` gives `chang-lee` shorter chains and fewer rounds, for trying things out.", "full"
     )
@@ -55,9 +61,9 @@ class Study:
         "Rank correlations of inputs, each as `[name, name, value]`.", list
     )
     design: DesignOptions = option("The first design, which all methods share.", DesignOptions)
-    gp: AdaptiveOptions = option("The default method.", AdaptiveOptions)
-    chang_lee: ChangLeeOptions = option("Chang and Lee's pipeline.", ChangLeeOptions)
-    cp_bootstrap: CpStage = option("Cheng's Cp bootstrap.", CpStage)
+    summaries: list[Summary] = option(
+        "The numbers to take of each series, for a method that takes no series.", list
+    )
     folder: Path = option("Paths are relative to it. By default, the study file's folder.", Path())
     out: Path = option("The output folder, relative to the working directory.", Path("results"))
 
@@ -73,6 +79,14 @@ class Study:
 
         return Space(self.inputs, self.constraints, self.mixtures, self.correlations)
 
+    @property
+    def table_files(self) -> list[Path]:
+        files = [self.table.path, self.table.responses_path] if self.table else []
+        return [file for file in files if file]
+
+    def options_of(self, method: str) -> Any:
+        return getattr(self, METHODS[method].section)
+
     def __post_init__(self) -> None:
         if (self.table is None) == (self.simulator is None):
             raise ValueError("give either `table` or `simulator`")
@@ -80,8 +94,12 @@ class Study:
             raise ValueError("`inputs` and `design` go with a simulator; a table brings its own")
         if len(set(self.methods)) < len(self.methods):
             raise ValueError("`methods` names a method twice")
-        if self.design.kind == "orthogonal" and self.methods != ["cp-bootstrap"]:
-            raise ValueError("a two-level design shows no curves: it is for cp-bootstrap alone")
-        source = self.cp_bootstrap.inputs_from
-        if "cp-bootstrap" in self.methods and source and source not in self.methods:
-            raise ValueError(f"cp_bootstrap.inputs_from is {source}, so add that to `methods`")
+        linear = [name for name, method in METHODS.items() if method.takes_two_levels]
+        if self.design.kind == "orthogonal" and not {*self.methods} <= {*linear}:
+            those = " or ".join(linear)
+            raise ValueError(f"a two-level design shows no curves: it is for {those} alone")
+        for name in self.methods:
+            source = getattr(self.options_of(name), "inputs_from", None)
+            if source and source not in self.methods:
+                section = METHODS[name].section
+                raise ValueError(f"{section}.inputs_from is {source}, so add that to `methods`")

@@ -1,6 +1,6 @@
-"""From the workflow's configuration to its plan."""
+"""From the workflow's configuration to its study, and to the plan."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -9,23 +9,23 @@ from vitalfew.core.errors import UserError
 from vitalfew.study.load import parse_study, read_study_file
 from vitalfew.study.model import Study
 from vitalfew.study.plan import Plan
-from vitalfew.study.prepare import prepare
+from vitalfew.study.prepare import plan_study
 
 
-def open_study(
-    config: Mapping[str, Any], study_files: Sequence[Path], deployment: list[str], *, dry_run: bool
-) -> Plan:
+def open_study(config: Mapping[str, Any], study_files: list[Path], deployment: list[str]) -> Plan:
     for file in study_files:
-        read_study_file(Path(file))  # Snakemake has read it, but lets a repeated key pass
+        read_study_file(file)  # Snakemake has read it, but lets a repeated key pass
     if not study_files and not {"table", "simulator"} & config.keys():
         # Only then, so that none of the demo's values leaks into a user's study.
         config = read_study_file(DEMO_STUDY) | dict(config)
-    study = parse_study(config, Path(study_files[-1]).parent if study_files else Path())
+    study = parse_study(config, study_files[-1].parent if study_files else Path())
     _check_deployment(study, deployment)
+    return plan_study(study, inputs_file(config, study))
+
+
+def inputs_file(config: Mapping[str, Any], study: Study) -> Path | None:
     inputs = config.get("inputs")
-    return prepare(
-        study, study.folder / inputs if isinstance(inputs, str) else None, dry_run=dry_run
-    )
+    return study.folder / inputs if isinstance(inputs, str | Path) else None
 
 
 def _check_deployment(study: Study, deployment: list[str]) -> None:

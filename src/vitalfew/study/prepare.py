@@ -1,112 +1,76 @@
-"""Checks a study against its data and its store, and settles the plan."""
+"""Checks a study against its output folder and its store, and settles the plan. Writes nothing."""
 
 import json
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from vitalfew import __version__
-from vitalfew.core.files import read_json, to_json, write_json
+from vitalfew.core.files import to_json
 from vitalfew.core.seeds import digest
 from vitalfew.runs.campaign import Campaign, Split, store_root
+from vitalfew.runs.store import Attempt, Store
 from vitalfew.runs.versions import choose_version
 from vitalfew.simulators.fingerprint import hash_file, watched_files
 from vitalfew.simulators.options import SimulatorOptions
-from vitalfew.study.budget import Spent, split_budget
-from vitalfew.study.folder import REPORT_OUTPUTS, RUN_OUTPUTS, check_safe_to_write, claim
+from vitalfew.study.budget import Spent, run_needs, split_budget, varying_inputs
+from vitalfew.study.folder import check_safe_to_write, output_names, own_folder
 from vitalfew.study.model import Study
-from vitalfew.study.plan import Plan, data_file, plan_file
-from vitalfew.tables.limits import MAX_MEGABYTES
-from vitalfew.tables.options import TableOptions
+from vitalfew.study.plan import Plan, receipts_folder
+from vitalfew.tables.limits import MAX_COLUMNS, MAX_ROWS
 
 
-def prepare(study: Study, inputs_file: Path | None, *, dry_run: bool) -> Plan:
-    """A dry run changes nothing on disk."""
-    outputs = REPORT_OUTPUTS + (RUN_OUTPUTS if study.simulator else [])
-    table, simulator = study.table, study.simulator
-    read = [table.path, table.responses_path] if table else [inputs_file]
-    read += [simulator.existing_runs] if simulator else []
-    check_safe_to_write(study.out, outputs, [path for path in read if path])
-    if not dry_run:
-        claim(study.out, outputs)
-    if table:
-        plan = _plan_table(study, table, dry_run)
-    else:
-        assert simulator
-        plan = _plan_simulator(study, simulator, dry_run)
-    if not dry_run:
-        write_json(plan_file(study.out), plan)
-    return plan
+def plan_study(
+    study: Study, inputs_file: Path | None = None, model_parts: Mapping[str, str] | None = None
+) -> Plan:
+    """`model_parts` are digests, by name, of what identifies a model that is in no file."""
+    read = [*study.table_files, inputs_file, study.simulator and study.simulator.existing_runs]
+    check_safe_to_write(study.out, output_names(study), [path for path in read if path])
+    if study.simulator:
+        return _plan_simulator(study, study.simulator, model_parts or {})
+    # The table need not exist yet: a rule reads it.
+    work = _work_folder(study, to_json(study.table))
+    return Plan(study, work, *_logs_and_receipt(study, work), MAX_ROWS, MAX_COLUMNS, [], [])
 
 
-def _plan_table(study: Study, options: TableOptions, dry_run: bool) -> Plan:
-    """A table is read once: the jobs, and any later start, take what was saved of it."""
-    contents = [_hash_of_table(path) for path in (options.path, options.responses_path) if path]
-    work = _work_folder(study, to_json(options), contents)
-    data, account = data_file(work, "design"), work / "table.json"
-    if data.exists() and account.exists():
-        return Plan(study, work, **read_json(account))
-
-    from vitalfew.tables.load import load_table
-
-    dataset, lines = load_table(options)
-    facts: dict[str, Any] = {
-        "n_rows": len(dataset.inputs),
-        "n_inputs": dataset.inputs.shape[1] - len(dataset.left_out),
-        "n_responses": dataset.responses.shape[1],
-        "lines": lines,
-        "notices": [],
-    }
-    if not dry_run:
-        dataset.save(data)
-        write_json(account, facts)
-    return Plan(study, work, **facts)
+class _ReadOnlyStore(Store):
+    def add_attempt(self, attempt: Attempt) -> None:
+        """Answers filled in by hand are only counted here, and stored when the study starts."""
 
 
-def _hash_of_table(path: Path) -> str | None:
-    """None for a file that the reader will refuse, at once and with the cause."""
-    try:
-        return hash_file(path) if path.stat().st_size <= MAX_MEGABYTES * 10**6 else None
-    except OSError:
-        return None
-
-
-def _plan_simulator(study: Study, options: SimulatorOptions, dry_run: bool) -> Plan:
+def _plan_simulator(
+    study: Study, options: SimulatorOptions, model_parts: Mapping[str, str]
+) -> Plan:
     root = store_root(study.out)
     files = watched_files(options, study.folder)
     definition = _definition(study, options)
     version, notices = choose_version(root, definition, files, study.folder, options.still_valid)
-    store = version.store(root)
+    store = _ReadOnlyStore(version.store(root).path)
 
-    existing, corrections = None, 0
+    n_existing, corrections = 0, 0
     if options.existing_runs:
         from vitalfew.runs.existing import read_existing_runs
 
         existing = read_existing_runs(options.existing_runs, study.inputs, options.responses)
-    if options.manual and not dry_run:
+        n_existing = len(existing.inputs)
+    if options.manual:
         from vitalfew.runs.manual import collect_responses
 
         corrections = collect_responses(store, study.out, study.inputs, options.responses)
 
     batches = store.batch_sizes()
     unfinished = sum(batches.values()) - sum(store.count_finished())
-    n_existing = len(existing.inputs) if existing else 0
     split = split_budget(study, Spent(batches, store.retries_claimed(), unfinished, n_existing))
 
     existing_hash = options.existing_runs and hash_file(options.existing_runs)
     work = _work_folder(study, version.created, options.responses, existing_hash, corrections)
-    saved = work / "existing.npz" if existing else None
+    saved = work / "existing.npz" if options.existing_runs else None
     campaign = Campaign(
         study.seed, study.inputs, options, study.folder, study.out, version, split, saved
     )
-    n_inputs = sum(not spec.is_fixed for spec in study.inputs)
-    lines = _describe(study, options, split, n_inputs, n_existing)
-    plan = Plan(study, work, split.most_runs + n_existing, n_inputs, lines, notices, campaign)
-    if not dry_run:
-        version.save(root)
-        write_json(plan.campaign_file, campaign)
-        if existing and saved:
-            existing.save(saved)
-    return plan
+    size = split.most_runs + n_existing, len(varying_inputs(study))
+    lines = _describe(study, options, split, n_existing)
+    return Plan(study, work, *_logs_and_receipt(study, work), *size, lines, notices, campaign)
 
 
 def _definition(study: Study, options: SimulatorOptions) -> dict[str, Any]:
@@ -128,23 +92,29 @@ def _definition(study: Study, options: SimulatorOptions) -> dict[str, Any]:
 
 
 def _work_folder(study: Study, *identity: object) -> Path:
-    return study.out / "work" / digest(__version__, *identity)[:12]
+    return own_folder(study.out, "work") / digest(__version__, *identity)[:12]
 
 
-def _describe(
-    study: Study, options: SimulatorOptions, split: Split, n_inputs: int, n_existing: int
-) -> list[str]:
-    lines = [f"Simulator: {options.title}, with {n_inputs} inputs that vary."]
+def _logs_and_receipt(study: Study, work: Path) -> tuple[Path, Path]:
+    name = digest(work.name, to_json(vars(study) | {"out": None}))[:12]
+    return own_folder(study.out, "logs"), receipts_folder(study.out) / f"{name}.json"
+
+
+def _describe(study: Study, options: SimulatorOptions, split: Split, n_existing: int) -> list[str]:
+    lines = [f"Simulator: {options.title}, with {len(varying_inputs(study))} inputs that vary."]
     if n_existing:
         lines.append(f"Starting from {n_existing} existing runs, which cost no budget.")
     lines.append(f"First design: {split.design_runs} runs ({study.design.kind}).")
-    if split.gp_budget:
-        lines.append(
-            f"gp: up to {split.gp_budget - split.design_runs} more runs, the check included, in up "
-            f"to {study.gp.max_rounds - 1} more rounds."
-        )
-    if alm := split.batches_of("alm"):
-        lines.append(f"chang-lee: {sum(alm.values())} more runs in {len(alm)} rounds.")
+    for method, need in run_needs(study).items():
+        if need.adaptive:
+            more = split.gp_budget - split.design_runs
+            lines.append(
+                f"{method}: up to {more} more runs, the check included, in up to "
+                f"{need.adaptive.most_rounds} more rounds."
+            )
+        if need.rounds:
+            runs = sum(split.fixed_batches[name] for name in need.rounds)
+            lines.append(f"{method}: {runs} more runs in {len(need.rounds)} rounds.")
     if options.budget:
         kept = f", of which {split.retries} are kept for retries" if split.retries else ""
         lines.append(f"Budget: {options.budget} runs{kept}.")

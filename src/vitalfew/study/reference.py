@@ -44,7 +44,8 @@ def _sections(kind: Any, place: str) -> list[str]:
     lines = [f"## `{place}`\n"] if place else []
     lines += ["| option | default | meaning |", "|---|---|---|"]
     inner = []
-    for option in fields(kind):
+    # The methods' sections are keyword-only fields, and come last.
+    for option in sorted(fields(kind), key=lambda option: option.kw_only is True):
         section = next(filter(is_dataclass, [option.type, *get_args(option.type)]), None)
         default = "see below" if section else _default(option)
         lines.append(f"| `{option.name}` | {default} | {_meaning(option)} |")
