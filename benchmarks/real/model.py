@@ -10,10 +10,14 @@ from scipy.stats import qmc
 FRESH_RUNS = 1000
 
 
+def is_logarithmic(inputs: dict) -> np.ndarray:
+    return np.array([i.get("distribution") == "log-uniform" for i in inputs.values()])
+
+
 def scaled(unit: np.ndarray, inputs: dict) -> np.ndarray:
     """Points of the unit cube in the units of uniform and log-uniform inputs."""
     lower, upper = (np.array([i[end] for i in inputs.values()]) for end in ("lower", "upper"))
-    logarithmic = np.array([i.get("distribution") == "log-uniform" for i in inputs.values()])
+    logarithmic = is_logarithmic(inputs)
     values = lower + unit * (upper - lower)
     ratio = upper[logarithmic] / lower[logarithmic]
     values[:, logarithmic] = lower[logarithmic] * ratio ** unit[:, logarithmic]
@@ -79,6 +83,14 @@ class Model(ABC):
 
     def frame(self, unit: np.ndarray) -> pd.DataFrame:
         return pd.DataFrame(scaled(unit, self.inputs), columns=list(self.inputs))
+
+    def quantiles(self, X: pd.DataFrame) -> np.ndarray:
+        """The inverse of `frame`."""
+        ends = self.frame(np.outer([0, 1], np.ones(len(self.inputs))))
+        values = np.vstack([ends, X])
+        logs = is_logarithmic(self.inputs)
+        values[:, logs] = np.log(values[:, logs])
+        return (values[2:] - values[0]) / (values[1] - values[0])
 
     def by_input(self, values: np.ndarray) -> pd.Series:
         return pd.Series(values, index=list(self.inputs))
