@@ -269,15 +269,8 @@ $defs:
         type: string
       distribution:
         default: uniform
-        description: How the input is drawn.
-        enum:
-        - uniform
-        - log-uniform
-        - normal
-        - log-normal
-        - triangular
-        - integer
-        - categorical
+        description: One of `uniform`, `log-uniform`, `normal`, `log-normal`, `triangular`, `integer`,
+          `categorical`, or the name of a continuous distribution in `scipy.stats`.
         title: Distribution
         type: string
       lower:
@@ -285,7 +278,7 @@ $defs:
         - type: number
         - type: 'null'
         default: null
-        description: Lower bound. It truncates a normal or log-normal input.
+        description: Lower bound. It truncates a distribution that goes further.
         title: Lower
       upper:
         anyOf:
@@ -362,6 +355,15 @@ $defs:
         default: null
         description: Inputs of one group also get indices together.
         title: Group
+      parameters:
+        anyOf:
+        - additionalProperties:
+            type: number
+          type: object
+        - type: 'null'
+        default: null
+        description: 'Those of a SciPy distribution, by SciPy''s names, as in `{a: 2, scale: 3}`.'
+        title: Parameters
     required:
     - name
     title: Input

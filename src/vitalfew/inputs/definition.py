@@ -1,31 +1,36 @@
 """One input of a simulator, and what makes its definition sound."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 from vitalfew.core.errors import UserError
 from vitalfew.core.options import option
 
-Distribution = Literal[
-    "uniform", "log-uniform", "normal", "log-normal", "triangular", "integer", "categorical"
-]
 Value = bool | int | float | str
 
 _BOUNDS = ("lower", "upper")
-_REQUIRED = {
+# The distributions that have options of their own, and which of those they need.
+OWN_DISTRIBUTIONS = {
+    "uniform": _BOUNDS,
+    "log-uniform": _BOUNDS,
     "normal": ("mean", "sd"),
     "log-normal": ("mean", "sd"),
     "triangular": (*_BOUNDS, "mode"),
+    "integer": _BOUNDS,
     "categorical": ("levels",),
 }
-_OPTIONAL = {"normal": _BOUNDS, "log-normal": _BOUNDS}
 
 
 @dataclass(frozen=True)
 class Input:
     name: str = option("The name that the simulator receives.", min_length=1)
-    distribution: Distribution = option("How the input is drawn.", "uniform")
-    lower: float | None = option("Lower bound. It truncates a normal or log-normal input.", None)
+    distribution: str = option(
+        f"One of {', '.join(f'`{name}`' for name in OWN_DISTRIBUTIONS)}, or the name of a "
+        "continuous distribution in `scipy.stats`.",
+        "uniform",
+    )
+    lower: float | None = option(
+        "Lower bound. It truncates a distribution that goes further.", None
+    )
     upper: float | None = option("Upper bound. Equal bounds fix the input.", None)
     mean: float | None = option("Mean of a normal input, or of a log-normal one's logarithm.", None)
     sd: float | None = option("The standard deviation that goes with `mean`.", None, gt=0)
@@ -39,6 +44,9 @@ class Input:
     label: str | None = option("What the answer and the figures call it.", None)
     unit: str | None = option("Its unit, for the answer and the figures.", None)
     group: str | None = option("Inputs of one group also get indices together.", None)
+    parameters: dict[str, float] | None = option(
+        "Those of a SciPy distribution, by SciPy's names, as in `{a: 2, scale: 3}`.", None
+    )
 
     def __post_init__(self) -> None:
         fault = self._parameter_fault() or self._range_fault() or self._level_fault()
@@ -52,7 +60,14 @@ class Input:
         return self.lower is not None and self.lower == self.upper
 
     @property
+    def is_from_scipy(self) -> bool:
+        return self.parameters is not None or self.distribution not in OWN_DISTRIBUTIONS
+
+    @property
     def is_logarithmic(self) -> bool:
+        """Whether the input is positive, and best modelled and shown by its logarithm."""
+        if self.distribution in ("lognorm", "loguniform", "reciprocal"):
+            return not (self.parameters or {}).get("loc")
         return self.distribution.startswith("log-")
 
     @property
@@ -66,8 +81,8 @@ class Input:
         return [str(level) for level in self.levels or []]
 
     def _parameter_fault(self) -> str | None:
-        required = _REQUIRED.get(self.distribution, _BOUNDS)
-        allowed = required + _OPTIONAL.get(self.distribution, ())
+        required = () if self.is_from_scipy else OWN_DISTRIBUTIONS[self.distribution]
+        allowed = required if "levels" in required else required + _BOUNDS
         for parameter in (*_BOUNDS, "mean", "sd", "mode", "levels"):
             is_given = getattr(self, parameter) is not None
             if parameter in required and not is_given:
@@ -87,6 +102,8 @@ class Input:
             return "needs whole numbers as bounds"
         if self.levels:
             return None
+        if self.distribution == "integer" and isinstance(self.nominal, float) and self.nominal % 1:
+            return "needs a whole number as its nominal value"
         for label, value in [("mode", self.mode), ("nominal", self.nominal)]:
             if value is not None and (isinstance(value, str) or not lower <= value <= upper):
                 return f"needs a {label} within its bounds, not {value!r}"

@@ -62,6 +62,7 @@ def parse_study(config: Mapping[str, Any], study_folder: Path) -> Study:
     study = Study(**vars(placed) | {"folder": folder, "out": study.out})
     if study.simulator:
         check_coupling(study.simulator, study.inputs, folder)
+        study.space.check()
     return study
 
 

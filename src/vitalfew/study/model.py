@@ -103,3 +103,11 @@ class Study(_MethodSections):
             if source and source not in self.methods:
                 section = METHODS[name].section
                 raise ValueError(f"{section}.inputs_from is {source}, so add that to `methods`")
+        has_ties = self.constraints or self.mixtures or self.correlations
+        if has_ties and self.table:
+            raise ValueError("`constraints`, `mixtures` and `correlations` go with a simulator")
+        if has_ties and self.design.kind == "orthogonal":
+            raise ValueError(
+                "a two-level design cannot respect constraints, mixtures or correlations: "
+                "remove `design.kind`"
+            )
