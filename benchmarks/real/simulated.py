@@ -25,6 +25,7 @@ class Simulator:
 
     key: str  # its folder in the cache; change it when the simulator changes
     path: str
+    vectorised: bool = False  # it takes all the rows at once
 
     @cached_property
     def inputs(self) -> dict:
@@ -34,8 +35,13 @@ class Simulator:
     def simulate(self):
         return resolve_name(f"benchmarks.real.simulators.{self.path}")
 
+    def at(self, values: np.ndarray) -> np.ndarray:
+        if self.vectorised:
+            return self.simulate(values)
+        return np.array([self.simulate(row) for row in values])
+
     def run(self, unit: np.ndarray) -> np.ndarray:
-        return np.array([self.simulate(row) for row in scaled(unit, self.inputs)])
+        return self.at(scaled(unit, self.inputs))
 
     def runs(self, label: str, unit: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The points are stored too, so that they always belong to the stored responses."""
@@ -62,7 +68,7 @@ class Simulated(Model):
         return y if self.position is None else y[:, self.position]
 
     def run(self, values: np.ndarray, seed: int) -> np.ndarray:
-        return self.response(np.array([self.simulator.simulate(row) for row in values]))
+        return self.response(self.simulator.at(values))
 
     def table(self, rows: int, seed: int) -> tuple[pd.DataFrame, np.ndarray]:
         design = latin_hypercube(rows, len(self.inputs), seed)
