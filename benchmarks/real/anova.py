@@ -11,7 +11,6 @@ from sklearn.linear_model import orthogonal_mp_gram
 # For each degree, how many of the leading inputs combine freely in a candidate term.
 LEADERS_BY_DEGREE = {2: 40, 3: 14, 4: 8, 5: 5}
 PAIRED_WITH_ALL = 4  # the very largest inputs also interact with the tail
-RUNS_PER_TERM = 8
 
 
 @dataclass(frozen=True)
@@ -42,8 +41,10 @@ def legendre_terms(unit: np.ndarray, terms: Iterable[tuple[int, ...]]) -> np.nda
     return np.column_stack(columns)
 
 
-def fit_polynomial(unit: np.ndarray, y: np.ndarray) -> tuple[list[tuple[int, ...]], np.ndarray]:
-    """Terms and weights: every linear term, and higher ones by orthogonal matching pursuit."""
+def fit_polynomial(
+    unit: np.ndarray, y: np.ndarray, count: int
+) -> tuple[list[tuple[int, ...]], np.ndarray]:
+    """Terms and weights: every linear term, and `count` more by orthogonal matching pursuit."""
     rows, inputs = unit.shape
     linear: list[tuple[int, ...]] = [(i,) for i in range(inputs)]
 
@@ -64,7 +65,6 @@ def fit_polynomial(unit: np.ndarray, y: np.ndarray) -> tuple[list[tuple[int, ...
     design = legendre_terms(unit, candidates)
     design -= span @ (span.T @ design)
     design /= np.linalg.norm(design, axis=0)
-    count = min(rows // RUNS_PER_TERM, len(candidates))
     chosen = orthogonal_mp_gram(design.T @ design, design.T @ y, n_nonzero_coefs=count)
     terms = linear + [candidates[i] for i in np.flatnonzero(chosen)]
     return terms, weights_of(terms)

@@ -3,7 +3,7 @@
 from functools import partial
 
 from benchmarks.real.model import Model
-from benchmarks.real.simulated import Rough, Simulator, Smooth
+from benchmarks.real.simulated import Noisy, Rough, Simulator, Smooth
 from benchmarks.real.synthetic import Synthetic, becker, long_tail
 
 NET3 = Simulator("net3", "water:net3")
@@ -19,6 +19,7 @@ MODELS: dict[str, Model] = {
         *(Rough(f"net3-h{hour}", NET3, position=hour) for hour in (2, 6, 12, 14, 20)),
         Smooth("climate", Simulator("climate", "climate:warming", vectorised=True)),
         Smooth("catalyst", Simulator("catalyst", "catalyst:platinum")),
+        Noisy("clinic", Simulator("clinic", "clinic:clinic")),
         Smooth("battery", Simulator("battery", "battery:cell"), held_out=True),
         Smooth("denox", Simulator("denox", "nitric_oxide:flue_gas"), held_out=True),
     ]
@@ -37,6 +38,7 @@ ROWS = {
     "net3-h14": (200,),
     "climate": (30, 60),
     "catalyst": (40, 80),
+    "clinic": (60, 120),
     "battery": (30, 60),
     "denox": (75, 150),
 }

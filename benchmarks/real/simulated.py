@@ -1,7 +1,7 @@
 """Models whose runs come from a real simulator, which is imported only when a run is not cached."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pkgutil import resolve_name
@@ -83,11 +83,13 @@ class Simulated(Model):
 class Smooth(Simulated):
     """The truth is that of a polynomial fitted to many runs."""
 
+    higher_terms = TRUTH_RUNS // 8
+
     @cached_property
     def polynomial(self) -> tuple[list[tuple[int, ...]], np.ndarray]:
         def fit() -> tuple[list[tuple[int, ...]], np.ndarray]:
             unit, y = self.simulator.random_runs(TRUTH_RUNS)
-            return fit_polynomial(unit, self.response(y))
+            return fit_polynomial(unit, self.response(y), self.higher_terms)
 
         return cached(f"{self.simulator.key}/polynomial-{self.name}", fit)
 
@@ -122,6 +124,27 @@ class Smooth(Simulated):
             _, after = self.simulator.runs(f"sweep-{row}", moved)
             still &= (self.response(after) - y[row]) ** 2 / 2 < INERT * y.var()
         return list(still.index[still])
+
+
+class Noisy(Smooth):
+    """A stochastic model. The indices are its mean's, as shares of the whole variance."""
+
+    higher_terms = 25  # more would follow the noise
+
+    @cached_property
+    def anova(self) -> Anova:
+        mean = super().anova
+        return Anova(mean.involves, mean.shares * (1 - self.unexplained))
+
+    def inert(self, seed: int) -> list[str]:
+        """The noise hides whether any is."""
+        return []
+
+    def function(self, seed: int) -> Callable[..., float]:
+        def simulate(x: Mapping[str, float], seed: int) -> float:
+            return self.simulator.simulate(np.array([x[name] for name in self.inputs]), seed)
+
+        return simulate
 
 
 @dataclass
