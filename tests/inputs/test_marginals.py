@@ -16,6 +16,9 @@ CONTINUOUS = [
     (Input("x", "log-normal", mean=1, sd=0.5), stats.lognorm(0.5, scale=np.e)),
     (Input("x", "triangular", 1, 5, mode=2), stats.triang(0.25, 1, 4)),
     (Input("x", "triangular", 1, 5, mode=5), stats.triang(1, 1, 4)),
+    (Input("x", "normal", lower=10, mean=0, sd=1), stats.truncnorm(10, np.inf)),
+    (Input("x", "expon", upper=4, parameters={"scale": 2}), stats.truncexpon(2, scale=2)),
+    (Input("x", "uniform", parameters={"loc": 2, "scale": 3}), stats.uniform(2, 3)),
 ]
 
 
@@ -36,6 +39,31 @@ def test_whole_numbers_and_levels_are_equally_likely_and_keep_their_types():
     assert sorted(repr(c) for _, c in rows) == ["'off'"] * 10 + ["0.5"] * 10 + ["2"] * 10
     assert space.from_rows(rows).equals(points)
     assert space.from_unit(space.to_unit(points)).equals(points)
+
+
+def test_a_seed_gives_the_design_that_version_0_2_gave():
+    inputs = [
+        Input("a", lower=-1, upper=3),
+        Input("b", "log-uniform", 1e-3, 10),
+        Input("c", "normal", lower=4, mean=5, sd=2),
+        Input("d", "log-normal", mean=1, sd=0.5),
+        Input("e", "triangular", 1, 5, mode=2),
+        Input("f", "integer", 1, 9),
+        Input("g", "categorical", levels=["x", "y", "z"]),
+    ]
+    space = Space(inputs)
+    first = space.to_rows(latin_hypercube(space, 5, seed=3))[0]
+    stored = [
+        1.1902702298337284,
+        5.828705013166591,
+        4.592875416726873,
+        1.4970465193773226,
+        2.1086640524303086,
+        1,
+        "y",
+    ]
+    assert first[:-1] == pytest.approx(stored[:-1], rel=1e-12)
+    assert first[-1] == stored[-1]
 
 
 @pytest.mark.parametrize("runs", orthogonal_sizes(320))

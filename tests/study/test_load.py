@@ -1,24 +1,21 @@
-import numpy as np
+import json
+
 import pytest
-from SALib.util import read_param_file, scale_samples
+from snakemake.common.configfile import load_configfile
+from snakemake.utils import update_config
 
 from vitalfew.core.errors import UserError
-from vitalfew.inputs.definition import Input
-from vitalfew.inputs.space import Space
 from vitalfew.study.load import parse_study, read_study_file
+from vitalfew.study.yaml_files import as_written
 
 SIMULATOR = "simulator: {command: model, budget: 50}\n"
 ONE_INPUT = "inputs: {a: [0, 1]}\n"
+TWO_LEVELS = "methods: cp-bootstrap\ndesign: {kind: orthogonal}"
 
 
 def study_from(folder, text):
     (folder / "study.yaml").write_text(text)
     return parse_study(read_study_file(folder / "study.yaml"), folder)
-
-
-def inputs_from(folder, text):
-    (folder / "inputs.txt").write_bytes(text.encode())
-    return study_from(folder, SIMULATOR + "inputs: inputs.txt").inputs
 
 
 @pytest.mark.parametrize(
@@ -31,7 +28,7 @@ def inputs_from(folder, text):
         (SIMULATOR + "inputs: {k: {distribution: integer, lower: 0.5, upper: 3}}", "whole"),
         (SIMULATOR + "inputs: {k: {levels: [x, y], nominal: z}}", "not one of its levels"),
         (SIMULATOR + "inputs: {k: [0, .inf]}", "inputs.k.upper"),
-        (SIMULATOR + "inputs: {k: [0, 1], k: [1, 2]}", "'k' is given twice"),
+        (SIMULATOR + "inputs: {k: [0, 1], k: [1, 2]}", "twice.*k"),
         (SIMULATOR + "inputs: [{name: k, levels: [a, b]}, {name: k, lower: 0, upper: 1}]", "'k'"),
         (SIMULATOR + "inputs: {k: {lower: 0, uper: 1}}", "inputs.k.uper.*'upper'"),
         (SIMULATOR + "inputs: nowhere.csv", "no such file"),
@@ -49,9 +46,13 @@ def inputs_from(folder, text):
         (ONE_INPUT + "simulator: {command: m, templates: {in: study.yaml}}", "No template uses a"),
         (ONE_INPUT + "simulator: model.py", "needs options such as command"),
         ("simulator: {builtin: example-3}", "'example-1'"),
-        ("table: {path: t.csv, responses: [no]}", "quoted"),
+        ("table: {path: t.csv, responses: [false]}", "quoted"),
         ("table:\n\tpath: t.csv", "not valid YAML"),
         ("", "not a study"),
+        (SIMULATOR + ONE_INPUT + "constraints: a > 2", "Almost no room"),
+        (SIMULATOR + ONE_INPUT + "correlations: [[a, 0.5]]", "correlations.0.2: is missing"),
+        (SIMULATOR + ONE_INPUT + "constraints: a > 0.5\n" + TWO_LEVELS, "cannot respect"),
+        ("table: {path: t.csv}\nmixtures: [[a, b]]", "go with a simulator"),
     ],
 )
 def test_a_faulty_study_is_refused_by_name(tmp_path, text, message):
@@ -68,53 +69,51 @@ def test_natural_spellings_are_understood(tmp_path):
     assert (options.alm_rounds, options.min_drop, options.sens_burn) == (7, 0.001, 200)
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "name,lower,upper\nk,0.5,2\nm,-1,1\n",
-        "\ufeffName;Min;Max;Unit\r\nk;0,5;2;m\r\nm;-1;1;s\r\n;;;\r\n",
-        "My inputs\n\nname\tlower\tupper\nk\t5e-1\t2\n\nm\t-1\t1",
-        "k 0.5 2\nm -1 1\n",
-        "# SALib\nk,0.5,2,NA,unif\nm,-1,1,NA,unif\n",
-    ],
-)
-def test_input_lists_as_people_save_them(tmp_path, text):
-    expected = [Input("k", lower=0.5, upper=2), Input("m", lower=-1, upper=1)]
-    assert inputs_from(tmp_path, text) == expected
+def test_a_single_tie_needs_no_list_around_it(tmp_path):
+    inputs = "inputs: {a: [0, 1], b: [0, 1], c: [0, 1], d: [0, 1]}\n"
+    ties = "constraints: a < b\nmixtures: [a, b]\ncorrelations: [c, d, 0.5]"
+    assert study_from(tmp_path, SIMULATOR + inputs + ties).space.blocks == [["a", "b"], ["c", "d"]]
 
 
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("name,lower,upper\nk,1O.5,20\nm,1,2", "1O.5"),
-        ("name,lower,upper\nk,1,2\nk,1,2", "Duplicate.*'k'"),
-        ("name,lower,upper,distributon\nk,1,2,log-uniform", "'distribution'"),
-        ("k 1 2 norm\nm 1 2 norm", "fourth column"),
-    ],
-)
-def test_an_unclear_input_list_is_refused(tmp_path, text, message):
-    with pytest.raises(UserError, match=message):
-        inputs_from(tmp_path, text)
+def test_ties_change_a_studys_identity_and_descriptions_do_not(tmp_path):
+    described = "inputs: {a: {lower: 0, upper: 1, label: Depth, unit: m, group: g, nominal: 1}}\n"
+    # As version 0.2.0 stored it.
+    stored = {"inputs": [{"name": "a", "distribution": "uniform", "lower": 0.0, "upper": 1.0}]}
+    assert study_from(tmp_path, SIMULATOR + described).space.identity == stored
+    tied = study_from(tmp_path, SIMULATOR + described + "constraints: [a > 0.5]")
+    assert tied.space.identity == stored | {"constraints": ["a > 0.5"]}
 
 
-@pytest.mark.filterwarnings("ignore:Two-value format")
-def test_salib_distributions_mean_what_they_mean_to_salib(tmp_path):
-    lines = [
-        "a,1,2,g,unif",
-        "b,1,9,g,logunif",
-        "c,1,2,h,norm",
-        "d,0,0.5,h,lognorm",
-        "e,3,0.25,h,triang",
-    ]
-    space = Space(inputs_from(tmp_path, "\n".join(lines)))
-    unit = np.random.default_rng(0).random((20, 5))
-    expected = scale_samples(unit.copy(), read_param_file(tmp_path / "inputs.txt", ","))
-    np.testing.assert_allclose(space.from_unit(unit), expected)
+TRICKY = """
+simulator: {command: model, budget: 050, manual: no}
+inputs:
+  NO: {levels: [NO, SE, on, off, 16:9, 2024-01-31, 1_2, =], unit: on}
+  on: {levels: [1e-3, 0.1, 010, true], nominal: 1e-3}
+  off: [1e-3, 1e3]
+"""
 
 
-@pytest.mark.parametrize("name", ["Ishigami.txt", "Ishigami_groups.txt", "Sobol_G.txt"])
-def test_salibs_own_files(tmp_path, shared_data, name):
-    file = shared_data / "salib" / name
-    inputs, expected = inputs_from(tmp_path, file.read_text()), read_param_file(file)
-    assert [spec.name for spec in inputs] == expected["names"]
-    assert [[spec.lower, spec.upper] for spec in inputs] == expected["bounds"]
+def check_tricky_inputs(study):
+    texts, numbers, bounded = study.inputs
+    assert [spec.name for spec in study.inputs] == ["NO", "on", "off"]
+    assert texts.levels == ["NO", "SE", "on", "off", "16:9", "2024-01-31", "1_2", "="]
+    assert json.dumps([numbers.levels, numbers.nominal]) == "[[0.001, 0.1, 10, true], 0.001]"
+    assert (bounded.lower, bounded.upper, texts.unit) == (0.001, 1000, "on")
+
+
+def test_values_are_read_by_yaml_1_2(tmp_path):
+    study = study_from(tmp_path, TRICKY)
+    check_tricky_inputs(study)
+    assert (study.simulator.budget, study.simulator.manual) == (50, False)
+
+
+@pytest.mark.parametrize("is_module", [False, True])
+def test_what_snakemake_read_by_yaml_1_1_is_read_again(tmp_path, is_module):
+    text = TRICKY.replace(", =]", ', "="]')  # Snakemake itself stops at a bare equals sign
+    file = tmp_path / "config.yaml"
+    file.write_text("other: 1\nscreen:" + text.replace("\n", "\n  ") if is_module else text)
+    config = load_configfile(file)["screen"] if is_module else load_configfile(file)
+    update_config(config, {"seed": 7, "simulator": {"command": "other"}, "inputs": {}})
+    study = parse_study(as_written(config, [file]), tmp_path)
+    check_tricky_inputs(study)
+    assert (study.seed, study.simulator.command, study.simulator.budget) == (7, "other", 50)

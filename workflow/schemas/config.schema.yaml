@@ -738,7 +738,8 @@ properties:
     default: null
     description: A model to run, in place of a table.
   inputs:
-    description: 'The simulator''s inputs: a table, a SALib parameter file, or inline.'
+    description: 'The simulator''s inputs: inline, a table, or a SALib problem or parameter file. See
+      [Inputs](inputs.md).'
     anyOf:
     - type: string
     - type: object

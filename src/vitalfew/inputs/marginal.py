@@ -106,6 +106,13 @@ class FromScipy:
             raise UserError(f"Input {spec.name!r}: SciPy's {family.name} is undefined at {given}.")
         self.lower = float(start if spec.lower is None else max(start, spec.lower))
         self.upper = float(end if spec.upper is None else min(end, spec.upper))
+        given = [bound for bound in (spec.lower, spec.upper) if bound is not None]
+        is_within = np.allclose(given, np.clip(given, start, end))
+        if spec.is_from_scipy and np.isfinite(end - start) and not is_within:
+            raise UserError(
+                f"Input {spec.name!r} ({spec.distribution}) lies between {start:g} and {end:g}. "
+                "Bounds can only truncate it: loc and scale move and stretch it."
+            )
         self._pdf, self._tail, self._inverse_tail = family.pdf, family.cdf, family.ppf
         self._first, self._last = 0.0, 1.0
         if (self.lower, self.upper) != (start, end):
@@ -117,6 +124,8 @@ class FromScipy:
             raise UserError(
                 f"Input {spec.name!r} ({spec.distribution}) has no probability within its bounds."
             )
+        if isinstance(spec.nominal, int | float) and not self.lower <= spec.nominal <= self.upper:
+            raise UserError(f"Input {spec.name!r} needs a nominal value that it can take.")
 
     def quantile(self, u: np.ndarray) -> np.ndarray:
         tail = self._first + (self._last - self._first) * u.clip(EDGE, 1 - EDGE)

@@ -51,7 +51,8 @@ class Study(_MethodSections):
     table: TableOptions | None = option("A table to screen, in place of a simulator.", None)
     simulator: SimulatorOptions | None = option("A model to run, in place of a table.", None)
     inputs: list[Input] = option(
-        "The simulator's inputs: a table, a SALib parameter file, or inline.",
+        "The simulator's inputs: inline, a table, or a SALib problem or parameter file. See "
+        "[Inputs](inputs.md).",
         list,
         max_length=MOST_INPUTS,
     )
