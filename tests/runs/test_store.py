@@ -1,48 +1,66 @@
 import json
+import shutil
+from pathlib import Path
 
 import pytest
+from runs.campaigns import make_batch, studied
 
 from vitalfew.core.errors import UserError
+from vitalfew.runs.export import RunLog
+from vitalfew.runs.history import load_history
 from vitalfew.runs.store import Attempt, Store
 from vitalfew.runs.versions import choose_version, stored_versions
 from vitalfew.simulators.protocol import Outcome, Run
-from vitalfew.study.load import parse_study
+from vitalfew.study.load import parse_study, read_study_file
 from vitalfew.study.prepare import plan_study
+from vitalfew.tables.write import write_csv
 
 RUN = Run({"a": 0.25}, 5)
 DEFINITION = {"inputs": [{"name": "a", "distribution": "uniform"}]}
-
-# What format 1 holds on disk. Every later release must open it.
-FORMAT_1 = {
-    "format.json": '{"format_version": 1}',
-    "1/simulator-0.json": """{"created": "2027-01-02T00:00:00+00:00", "files": {}, "definition": {
-        "seed": 1, "design": "latin-hypercube", "command": "./model",
-        "templates": {}, "outputs": {},
-        "inputs": [{"name": "a", "distribution": "uniform", "lower": 0.0, "upper": 1.0}]}}""",
-    "1/batches/design-1.jsonl": '{"runs": 2, "purpose": "first design", "notes": {}}\n'
-    '{"inputs": {"a": 0.25}, "seed": 5}\n{"inputs": {"a": 0.75}, "seed": 6}\n',
-    "1/runs/design-1/1.1.failed.json": """{"inputs": {"a": 0.25}, "seed": 5, "responses": {},
-        "error": "exit status 1", "seconds": 1.5, "folder": "design-1-run-1-try-1"}""",
-    "1/runs/design-1/1.2.ok.json": """{"inputs": {"a": 0.25}, "seed": 5, "responses": {"y": 7.0},
-        "error": "", "seconds": 2.5, "folder": "design-1-run-1-try-2"}""",
-    "1/retries/design-1.1.2": "",
-}
+WRITTEN_BY_0_2_0 = Path(__file__).with_name("written_by_0.2.0")
 
 
-def test_format_1_opens_and_its_study_goes_on(tmp_path):
-    for name, text in FORMAT_1.items():
-        (tmp_path / "store" / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / "store" / name).write_text(text)
-    simulator = {"command": "./model", "budget": 50}
-    study = parse_study(
-        {"inputs": {"a": [0, 1]}, "simulator": simulator, "out": tmp_path}, tmp_path
-    )
-    plan = plan_study(study)
-    store = plan.campaign.store
-    assert (plan.notices, store.batch_sizes(), store.retries_claimed()) == ([], {"design-1": 2}, 1)
-    assert store.planned_runs("design-1") == {1: RUN, 2: Run({"a": 0.75}, 6)}
-    outcomes = [attempt.outcome for attempt in store.attempts("design-1", 1)]
-    assert outcomes == [Outcome(error="exit status 1"), Outcome({"y": 7.0})]
+def test_a_store_of_0_2_0_opens_whole_and_its_study_goes_on(tmp_path):
+    folder = shutil.copytree(WRITTEN_BY_0_2_0, tmp_path / "study")
+    (folder / "runs.csv").unlink()
+    for row in range(10, 17):  # as if it had been interrupted
+        next(folder.glob(f"store/1/runs/gp-2/{row}.1.*")).unlink()
+    kept = {file: file.read_bytes() for file in folder.glob("store/**/*.json*")}
+
+    plan = plan_study(parse_study(read_study_file(folder / "study.yaml") | {"out": folder}, folder))
+    campaign = plan.campaign
+    assert (plan.notices, campaign.version.number) == ([], 1)
+    campaign.version.save(folder / "store")
+    for batch in campaign.store.batch_sizes():
+        make_batch(campaign, name=batch)
+
+    assert {file: file.read_bytes() for file in kept} == kept
+    assert len(list(folder.glob("store/*/runs/*/*"))) == 49
+    write_csv(folder / "runs.csv", RunLog(campaign).table())
+    assert (folder / "runs.csv").read_text() == (WRITTEN_BY_0_2_0 / "runs.csv").read_text()
+
+
+@pytest.mark.parametrize("name", ["runs/design-1/3.1.ok.json", "batches/design-1.jsonl"])
+@pytest.mark.parametrize("kept_bytes", [0, 60])
+def test_a_damaged_file_is_named(tmp_path, name, kept_bytes):
+    store = studied(tmp_path, lambda a, b: a + b, runs=4)[0].store
+    assert store.damage() == []
+    file = store.path / name
+    file.write_bytes(file.read_bytes()[:kept_bytes])
+    assert store.damage() == [file]
+    with pytest.raises(UserError, match=name):
+        store.check()
+    assert store.revision() == 1
+
+
+def test_a_missing_run_is_named_and_then_made_again(tmp_path):
+    campaign, before = studied(tmp_path, lambda a, b: a + b, runs=4)
+    (campaign.store.path / "runs/design-1/3.1.ok.json").unlink()
+    with pytest.raises(UserError, match="Run 3 of batch design-1 is missing"):
+        load_history(campaign)
+    assert campaign.store.revision() == 1
+    make_batch(campaign, lambda a, b: a + b)
+    assert load_history(campaign)[0].responses.equals(before.responses)
 
 
 def test_a_newer_format_is_refused(tmp_path):
@@ -53,8 +71,8 @@ def test_a_newer_format_is_refused(tmp_path):
 
 def test_the_first_batch_of_a_name_stands(tmp_path):
     store = Store(tmp_path)
-    store.add_batch("gp-1", [RUN], "first", {})
-    store.add_batch("gp-1", [RUN, RUN], "second", {})
+    store.add_batch("gp-1", [RUN], 1, "first", {})
+    store.add_batch("gp-1", [RUN, RUN], 2, "second", {})
     assert store.batch_sizes() == {"gp-1": 1}
 
 

@@ -8,7 +8,7 @@ from vitalfew.core.errors import UserError
 from vitalfew.simulators.options import TextOutput
 from vitalfew.simulators.placeholders import fill_command, fill_template
 from vitalfew.simulators.protocol import outcome_of
-from vitalfew.simulators.text_output import read_number
+from vitalfew.simulators.text_output import read_column, read_number
 
 
 @pytest.mark.parametrize(
@@ -40,6 +40,27 @@ def test_a_pattern_that_stops_short_still_gives_the_whole_number(pattern):
     assert read_number("Q=1.5D+03 kg", TextOutput(pattern=pattern)) == 1500
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "time,head\n0,1.5\n6,-2e3\n",
+        '"time";"head";\r\n0; 1.5;\r\n6; -2000;\r\n',
+        "Solver 2.1\n# time   head\n  (h)     (m)\n  0.0  1.5D+00\n  6.0 -2.0D+03\ndone in 3 s\n",
+        "time\thead\n0\t1.5\n\n6\t-2000",
+    ],
+)
+@pytest.mark.parametrize("column", ["head", 2])
+def test_a_column_as_programs_write_it(text, column):
+    assert read_column(text, column) == [1.5, -2000]
+
+
+def test_a_bad_cell_is_a_gap_and_never_shifts_the_column():
+    assert read_column("t h\n0 1\n1 *****\n2 NaN\n3 4", "h") == [1, None, None, 4]
+    assert read_column("t;h\n0;1,5\n1;2", "h") == [None, 2]
+    with pytest.raises(ValueError, match="no column 'H'"):
+        read_column("t h\n0 1", "H")
+
+
 @given(
     path=st.text("ab '\"$`\\;*{}\n!é", min_size=1),
     written=st.sampled_from(["{study}/m", '"{study}/m"', "'{study}/m'", '"{study}"/m']),
@@ -62,7 +83,7 @@ def test_templates():
 
 
 @pytest.mark.parametrize(
-    "returned", [None, {}, "3", float("nan"), {"y": float("inf")}, [1], {"a": 2}]
+    "returned", [None, {}, "done", "NaN", {"y": float("inf")}, [], [None, "NaN"], {"a": 2}]
 )
 def test_no_finite_number_is_a_failure_and_never_zero(returned):
     outcome = outcome_of(returned, {"a": 2})
@@ -75,4 +96,4 @@ def test_one_missing_response_leaves_the_others():
     assert outcome.judged_by(["y"]).is_ok
     assert not outcome.judged_by(["z"]).is_ok
     assert not outcome.judged_by([]).is_ok
-    assert outcome.responses == {"y": 0, "z": None}
+    assert outcome.responses == {"a_output": 2, "y": 0, "z": None}

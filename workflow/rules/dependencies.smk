@@ -3,7 +3,6 @@
 from functools import cache
 
 from vitalfew.core.files import read_json
-from vitalfew.runs.chunks import chunks
 from vitalfew.core.seeds import digest
 from vitalfew.study.plan import data_file
 
@@ -25,17 +24,6 @@ def batch_file(batch):
 def proposal_of_batch(wildcards):
     """A gp batch's runs are asked for only once its checkpoint has stored it."""
     return [] if wildcards.batch.startswith("gp") else ancient(batch_file(wildcards.batch))
-
-
-@cache
-def simulated(batch, size):
-    """The marks left by the jobs that make a batch's runs."""
-    folder = WORK / "simulated" / batch
-    if STUDY.simulator.manual:
-        return [folder / "by-hand.done"]
-    finished = dict(map(int, mark.stem.split("-")) for mark in sorted(folder.glob("*.done")))
-    layout = chunks(size, finished, STUDY.simulator, CONTROLLER.local_cores)
-    return [folder / f"{first}-{last}.done" for first, last in layout.items()]
 
 
 @cache

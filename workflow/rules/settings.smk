@@ -24,35 +24,6 @@ def memory(copies, base_mb=1000):
     return growing(megabytes)
 
 
-def runs_in_job(wildcards):
-    return int(wildcards.last) - int(wildcards.first) + 1
-
-
-def simulator_resources():
-    options = STUDY.simulator
-    needs = options.resources
-    minutes = needs.runtime or (options.timeout / 60 + 1 if options.timeout else 60)
-
-    def runtime(wildcards, attempt):
-        runs = 1 if options.builtin else runs_in_job(wildcards)
-        return round(minutes * runs * (1 + options.retries)) * 2 ** (attempt - 1)
-
-    resources = {"mem_mb": growing(needs.mem_mb), "runtime": runtime}
-    if needs.partition:
-        resources["slurm_partition"] = needs.partition
-    if needs.tasks:
-        # With `mpi`, the executor leaves it to the command to start the tasks.
-        resources |= {"tasks": needs.tasks, "mpi": "srun"}
-    return resources | needs.other
-
-
-def simulator_environment():
-    named = STUDY.simulator.conda
-    if named and (STUDY.folder / named).exists():
-        return str(STUDY.folder / named)
-    return named or environment("simulate")
-
-
 def options_of(*prefixes, leave=None):
     """The chang-lee options of one stage, so that changing others does not repeat it."""
     options = vars(STUDY.chang_lee).items()

@@ -1,6 +1,9 @@
 # Runs go to the store, which is no rule's output. Outputs here only mark what it holds.
 
 
+include: "simulator_jobs.smk"
+
+
 rule first_design:
     input:
         ancient(preconditions()),
@@ -65,15 +68,33 @@ else:
             campaign=CAMPAIGN_FILE,
             retries=STUDY.simulator.retries,
         shell:
-            script(
+            simulator_script(
                 "simulate",
                 "params.campaign",
                 "wildcards.batch",
                 "wildcards.first",
                 "wildcards.last",
-                # The user's environment is for the model: it need not hold a Python.
-                python=sys.executable if STUDY.simulator.has_own_environment else None,
+                "resources.on_cluster",
             )
+
+    checkpoint time_runs:
+        input:
+            proposal_of_batch,
+        output:
+            touch(WORK / "timed" / "{batch}.done"),
+        log:
+            LOGS / "time_runs" / "{batch}.log",
+        conda:
+            simulator_environment()
+        envmodules:
+            *STUDY.simulator.envmodules,
+        threads: STUDY.simulator.resources.threads
+        resources:
+            **simulator_resources(),
+        params:
+            campaign=CAMPAIGN_FILE,
+        shell:
+            simulator_script("time_runs", "params.campaign", "wildcards.batch")
 
 
 rule gather_runs:

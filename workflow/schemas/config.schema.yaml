@@ -379,7 +379,7 @@ $defs:
         type: integer
       mem_mb:
         default: 2000
-        description: Memory for each job, in MB. It grows when a job is retried.
+        description: Memory for a job on each node that it uses, in MB. It doubles on each retry.
         minimum: 1
         title: Mem Mb
         type: integer
@@ -464,6 +464,24 @@ $defs:
           type: string
         title: Responses
         type: array
+      coordinates:
+        additionalProperties:
+          type: string
+        description: For a series, the name of the returned list that holds its coordinates.
+        title: Coordinates
+        type: object
+      failure_codes:
+        description: Responses that mean a failed run. Usual ones, such as -999, are found without it.
+        items:
+          type: number
+        title: Failure Codes
+        type: array
+      not_failure_codes:
+        description: Real responses that look like such codes.
+        items:
+          type: number
+        title: Not Failure Codes
+        type: array
       existing_runs:
         anyOf:
         - format: path
@@ -521,8 +539,8 @@ $defs:
           type: integer
         - type: 'null'
         default: null
-        description: Runs in each job. By default 1 on a cluster, as many as keep the cores evenly busy
-          on one machine, and 1000 for a built-in or vectorised model.
+        description: Runs in each job. By default it follows from the measured run time, or is 1000 for
+          a built-in or vectorised model. With 1, a Python function is loaded anew for each run.
         title: Runs Per Job
       resources:
         $ref: '#/$defs/Resources'
@@ -689,6 +707,22 @@ $defs:
         default: null
         description: Or a regular expression whose group is the number; the last match counts.
         title: Pattern
+      column:
+        anyOf:
+        - type: integer
+        - type: string
+        - type: 'null'
+        default: null
+        description: Or a column of a table, by its heading or its place from 1. It makes a series.
+        title: Column
+      positions:
+        anyOf:
+        - type: integer
+        - type: string
+        - type: 'null'
+        default: null
+        description: The column that holds that series' coordinates.
+        title: Positions
       file:
         anyOf:
         - type: string

@@ -49,8 +49,8 @@ def failed_runs(
 def failure_predictors(points: pd.DataFrame, failed: np.ndarray) -> pd.DataFrame:
     """For each input that predicts failure, the region where failures gather most.
 
-    A region is one side of a cut, both ends of the range, or a level. Its excess of failures must
-    beat the best region of any input when the failures are shuffled.
+    A region is one side of a cut, both ends of the range, a band, or a level. Its excess of
+    failures must beat the best region of any input when the failures are shuffled.
     """
     columns = ["input", "where", "runs there", "failed there", "failed elsewhere"]
     if failed.all() or not failed.any():
@@ -93,4 +93,6 @@ def _regions(column: pd.Series) -> dict[str, np.ndarray]:
     regions |= {f"below {cut:.3g}": values < cut for cut in cuts}
     for low, high in zip(cuts[:5], cuts[::-1], strict=False):
         regions[f"below {low:.3g} or above {high:.3g}"] = (values < low) | (values > high)
+    for low, high in zip(cuts[1:-5:2], cuts[5::2], strict=False):
+        regions[f"between {low:.3g} and {high:.3g}"] = (values > low) & (values < high)
     return regions

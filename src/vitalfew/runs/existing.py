@@ -7,30 +7,40 @@ import pandas as pd
 
 from vitalfew.core.dataset import Dataset
 from vitalfew.core.errors import UserError
+from vitalfew.core.series import Series
 from vitalfew.inputs.definition import Input
+from vitalfew.inputs.space import Space
 from vitalfew.tables.read import as_numbers, read_frame
 
+_ROUNDING = 1e-4  # relative, at a bound or in a mixture's sum
 
-def read_existing_runs(path: Path, inputs: list[Input], responses: list[str]) -> Dataset:
+
+def read_existing_runs(path: Path, space: Space, responses: list[str]) -> Dataset:
     if not responses:
         raise UserError("With existing_runs, name its response columns in simulator.responses.")
     frame = read_frame(path)
-    points = read_points(frame, inputs)
-    for spec in inputs:
-        column = points[spec.name]
-        wrong = column.isna()
-        if not spec.levels:
-            lower = -np.inf if spec.lower is None else spec.lower
-            upper = np.inf if spec.upper is None else spec.upper
-            wrong |= ~np.isclose(column, column.clip(lower, upper), rtol=1e-6, atol=0)
-            wrong |= (column <= 0) & spec.distribution.startswith("log-")
-        if wrong.any():
+    points = read_points(frame, space.inputs)
+    for row, fault in space.faults(points, _ROUNDING).items():
+        if fault:
             raise UserError(
-                f"{path}: in row {wrong.idxmax()}, {spec.name!r} is missing, or outside its bounds "
-                "or levels. Remove the row, or widen the input."
+                f"{path}: row {row} lacks a value, or is outside {fault}. Remove the row, or "
+                "widen the inputs."
             )
-    values = as_numbers(frame, responses)[responses]
-    return Dataset(points.reset_index(drop=True), values.reset_index(drop=True))
+    series = {name: found for name in responses if (found := _read_series(frame, name))}
+    names = [name for name in responses if name not in series]
+    values = as_numbers(frame, names)[names].reset_index(drop=True)
+    return Dataset(points.reset_index(drop=True), values, series=series)
+
+
+def _read_series(frame: pd.DataFrame, name: str) -> Series | None:
+    """From columns such as `name[0.5]`, as in runs.csv."""
+    columns = [column for column in frame.columns if column.startswith(f"{name}[")]
+    if not columns or name in frame:
+        return None
+    labels = pd.Series([column[len(name) + 1 : -1] for column in columns])
+    numbers = pd.to_numeric(labels, errors="coerce").astype(float)
+    positions = labels if numbers.isna().any() else numbers
+    return Series(as_numbers(frame, columns)[columns].to_numpy(), np.array(positions.tolist()))
 
 
 def read_points(frame: pd.DataFrame, inputs: list[Input]) -> pd.DataFrame:

@@ -1,90 +1,148 @@
 """The runs for the user: runs.csv, the report's account of them, and the next study's inputs."""
 
-from dataclasses import replace
+from collections import defaultdict
+from functools import cached_property
 
 import pandas as pd
 
-from vitalfew.core.dataset import Dataset
 from vitalfew.core.errors import listing
-from vitalfew.inputs.definition import Input, Value
+from vitalfew.core.failures import failure_predictors
+from vitalfew.inputs.definition import Value
 from vitalfew.inputs.space import Space
-from vitalfew.report.source import Source
+from vitalfew.inputs.table import inputs_table
+from vitalfew.report.source import InputInfo, Source
 from vitalfew.result import Result, Table
-from vitalfew.runs.failures import failure_predictors
-from vitalfew.runs.history import response_names, responses_frame
-from vitalfew.runs.store import Attempt, split_batch_name
+from vitalfew.runs.alignment import position_text
+from vitalfew.runs.campaign import Campaign
+from vitalfew.runs.nominal import safe_nominal_row
+from vitalfew.runs.reading import EXISTING, read_runs
+from vitalfew.runs.store import split_batch_name
 from vitalfew.simulators.protocol import LOG_NAME
-from vitalfew.study.input_lists import LEVEL_SEPARATOR
-from vitalfew.study.plan import Campaign
 from vitalfew.tables.write import write_csv
+
+FULL_TABLE_NAME = "runs_in_full.csv"
+_MOST_POSITIONS = 200  # of a series in runs.csv
 
 
 def export_runs(campaign: Campaign, results: list[Result], source: Source) -> None:
     log = RunLog(campaign)
     write_csv(campaign.out / "runs.csv", log.table())
-    write_csv(campaign.out / "reduced_inputs.csv", reduced_inputs(campaign.inputs, results))
-    log.add_to(source)
+    if log.long_series:
+        write_csv(campaign.out / FULL_TABLE_NAME, log.table(in_full=True))
+    write_csv(campaign.out / "reduced_inputs.csv", log.reduced_inputs(results))
+    log.add_to(source, results)
 
 
 class RunLog:
     """Every attempt in the store, those of a method that the study no longer names too."""
 
     def __init__(self, campaign: Campaign) -> None:
-        self._campaign, self._space = campaign, Space(campaign.inputs)
-        by_run = [
-            campaign.store.attempts(batch, row)
-            for batch, size in campaign.store.batch_sizes().items()
-            for row in range(1, size + 1)
-        ]
-        self._results = [made[-1] for made in by_run if made]
+        self._campaign, self._space = campaign, campaign.space
         # By hand, a later attempt is a corrected entry and not another run.
-        self._attempts = (
-            self._results if campaign.simulator.manual else [a for made in by_run for a in made]
-        )
-        designs = [attempt for attempt in self._results if attempt.batch.startswith("design")]
-        self._responses = response_names(campaign, designs)
+        first = -1 if campaign.simulator.manual else 0
+        runs = read_runs(campaign, (made[first:] for made in campaign.store.attempts_by_run()))
+        self._points, self._responses, self._facts = runs.points, runs.responses, runs.facts
+        self._made = runs.facts[runs.facts["batch"] != EXISTING]
+        self._results = self._made[self._made["is_result"]]
+        self._failed = (self._results["error"] != "").to_numpy()
 
-    def table(self) -> pd.DataFrame:
-        attempts = self._attempts
-        values = pd.DataFrame([attempt.run.inputs for attempt in attempts])[self._space.names]
-        values = values.join(responses_frame(attempts, self._responses))
-        facts = pd.DataFrame(
-            {
-                "round": [_round(attempt.batch) for attempt in attempts],
-                "status": ["failed" if self._error(attempt) else "ok" for attempt in attempts],
-                "batch": [attempt.batch for attempt in attempts],
-                "run": [attempt.row for attempt in attempts],
-                "attempt": [attempt.number for attempt in attempts],
-                "seed": [attempt.run.seed for attempt in attempts],
-                "error": [self._error(attempt) for attempt in attempts],
-            }
-        ).astype(object)
-        if self._campaign.existing_runs:
-            existing = Dataset.load(self._campaign.existing_runs)
-            status = (
-                existing.responses.isna().any(axis="columns").map({True: "failed", False: "ok"})
+    @property
+    def long_series(self) -> list[str]:
+        series = self._responses.series
+        return [name for name in series if len(series[name].positions) > _MOST_POSITIONS]
+
+    def table(self, *, in_full: bool = False) -> pd.DataFrame:
+        """As runs.csv, or `in_full` with the long series too."""
+        series = [
+            pd.DataFrame(
+                part.values, columns=[f"{name}[{position_text(p)}]" for p in part.positions]
             )
-            known = pd.DataFrame({"round": 0, "status": status, "batch": "existing"})
-            points = pd.DataFrame(self._space.to_rows(existing.inputs), columns=self._space.names)
-            values = pd.concat([points.join(existing.responses), values], ignore_index=True)
-            facts = pd.concat([known, facts], ignore_index=True)
-        return values.join(facts, rsuffix="_of_run")
+            for name, part in self._responses.series.items()
+            if in_full or name not in self.long_series
+        ]
+        values = pd.concat([self._inputs(), self._responses.numbers, *series], axis="columns")
+        facts = self._facts.assign(
+            round=self._facts["batch"].map(_round),
+            status=["failed" if error else "ok" for error in self._facts["error"]],
+        )
+        columns = ["round", "status", "batch", "run", "attempt", "seed", "error"]
+        renamed = {name: f"{name}_of_run" for name in columns if name in values}
+        return pd.concat([values, facts[columns].rename(columns=renamed)], axis="columns")
 
-    def add_to(self, source: Source) -> None:
-        failures = [attempt for attempt in self._results if self._error(attempt)]
-        made, failed = len(self._attempts), len(failures)
-        source.details["runs"] = {"made": made, "failed": failed}
-        source.description.append(f"{made} simulator runs were made.")
+    def reduced_inputs(self, results: list[Result]) -> pd.DataFrame:
+        """An input stays free if any method selected it for any response."""
+        return inputs_table(self._space.reduced(_selected(results), self._nominal_row))
+
+    def add_to(self, source: Source, results: list[Result]) -> None:
+        source.inputs = {
+            spec.name: InputInfo(spec.label, spec.unit, spec.is_logarithmic, nominal)
+            for spec, nominal in zip(self._space.inputs, self._nominal_row, strict=True)
+        }
+        source.details["runs"] = {"made": len(self._made), "failed": int(self._failed.sum())}
+        source.description.append(f"{len(self._made)} simulator runs were made.")
         source.tables.append(self._rounds())
-        if not failures:
-            return
-        is_failed = responses_frame(self._results, self._responses).isna().any(axis="columns")
-        rows = [[a.run.inputs[name] for name in self._space.names] for a in self._results]
-        found = failure_predictors(self._space, self._space.from_rows(rows), is_failed.to_numpy())
+        if self._space.tied:
+            source.description.append(
+                "With reduced_inputs.csv, keep the study's constraints, mixtures and correlations."
+            )
+        self._add_responses(source)
+        if self._failed.any():
+            self._add_failures(source)
+        self._add_moved_nominals(source, _selected(results))
+
+    @cached_property
+    def _predictors(self) -> pd.DataFrame:
+        return failure_predictors(self._points.loc[self._results.index], self._failed)
+
+    @cached_property
+    def _nominal_row(self) -> list[Value]:
+        points, predictors = self._points.loc[self._results.index], set(self._predictors["input"])
+        return safe_nominal_row(self._space, points, self._failed, predictors)
+
+    def _inputs(self) -> pd.DataFrame:
+        """As the simulator received them."""
+        specs = self._space.inputs
+        typed = Space([spec for spec in specs if spec.levels or spec.distribution == "integer"])
+        if not typed.inputs:
+            return self._points
+        values = pd.DataFrame(typed.to_rows(self._points), columns=typed.names)
+        others = self._points.drop(columns=typed.names)
+        return pd.concat([others, values], axis="columns")[self._space.names]
+
+    def _add_responses(self, source: Source) -> None:
+        responses, by_reason = self._responses, defaultdict(list)
+        source.details["runs"]["left_out"] = {
+            n: why.reason for n, why in responses.left_out.items()
+        }
+        for name, why in responses.left_out.items():
+            by_reason[why].append(name)
+        for why, names in by_reason.items():
+            subject = "it" if len(names) == 1 else "each"
+            sentence = (
+                f"Of the model's output, {listing(names)} was not studied: {subject} {why.reason}."
+            )
+            (source.warnings if why.is_loss else source.description).append(sentence)
+        for name, (start, end) in responses.interpolated.items():
+            source.warnings.append(
+                f"The runs give {name} at different coordinates. It was interpolated linearly, and "
+                f"studied from {start:.4g} to {end:.4g}, the range that they share."
+            )
+        if responses.codes:
+            codes = listing(f"{code:.10g} in {name}" for name, code in responses.codes)
+            source.warnings.append(
+                f"Taken as the code of a failed run: {codes}. If that is a real value, list it "
+                "under simulator.not_failure_codes."
+            )
+        if self.long_series:
+            source.description.append(f"{FULL_TABLE_NAME} holds {listing(self.long_series)}.")
+
+    def _add_failures(self, source: Source) -> None:
+        found = self._predictors
         source.details["runs"]["predict_failure"] = found["input"].tolist()
         regions = listing(found["input"] + " " + found["where"]) if len(found) else ""
         source.warnings.append(
-            f"{failed} of {len(self._results)} runs failed, and the answer rests on the others. "
+            f"{self._failed.sum()} of {len(self._results)} runs failed, and the answer rests on "
+            "the others. "
             + (f"Failures gather at {regions}." if regions else "No single input predicts failure.")
         )
         if regions:
@@ -92,56 +150,48 @@ class RunLog:
             source.tables.append(
                 Table("failure_causes", "Inputs that predict failure", caption, found)
             )
-        source.tables.append(self._failed_runs(failures))
+        source.tables.append(self._failed_runs())
 
-    def _error(self, attempt: Attempt) -> str:
-        lacking = [name for name in self._responses if attempt.outcome.responses.get(name) is None]
-        return attempt.outcome.error or (f"no value of {listing(lacking)}" if lacking else "")
+    def _add_moved_nominals(self, source: Source, selected: set[str]) -> None:
+        reduced = self._space.reduced(selected, self._nominal_row)
+        rows = zip(reduced, self._space.nominal_row(), self._nominal_row, strict=True)
+        moved = {spec.name: safe for spec, usual, safe in rows if safe != usual and spec.is_fixed}
+        source.details["runs"]["fixed_away_from_failures"] = moved
+        if moved:
+            values = listing(
+                f"{name} at {value:.4g}" if isinstance(value, float) else f"{name} at {value}"
+                for name, value in moved.items()
+            )
+            source.warnings.append(
+                f"Runs failed near the nominal value of {listing(moved)}. So fix {values}, where "
+                "they succeeded, as reduced_inputs.csv does."
+            )
 
     def _rounds(self) -> Table:
-        runs = pd.DataFrame(
-            {"batch": a.batch, "failed": bool(self._error(a))} for a in self._attempts
-        )
-        rounds = runs.groupby("batch", sort=False)["failed"].agg(runs="size", failed="sum")
+        failed = (self._made["error"] != "").groupby(self._made["batch"], sort=False)
+        rounds = failed.agg(runs="size", failed="sum")
         purposes = [self._campaign.store.batch_header(name)["purpose"] for name in rounds.index]
         data = rounds.assign(purpose=purposes).reset_index()
         return Table("rounds", "Rounds", "The runs of one batch can be made side by side.", data)
 
-    def _failed_runs(self, failures: list[Attempt]) -> Table:
+    def _failed_runs(self) -> Table:
         folders = self._campaign.store.path.relative_to(self._campaign.out) / "folders"
-        data = pd.DataFrame(
-            {
-                "batch": attempt.batch,
-                "run": attempt.row,
-                "cause": self._error(attempt),
-                "log": str(folders / attempt.folder / LOG_NAME) if attempt.folder else "",
-            }
-            for attempt in failures
+        failures = self._results[self._failed]
+        logs = [str(folders / name / LOG_NAME) if name else "" for name in failures["folder"]]
+        data = failures[["batch", "run"]].assign(cause=failures["error"], log=logs)
+        caption = (
+            "Logs lie in the output folder. Once the cause is mended, --retry-failed makes these "
+            "runs again."
         )
-        return Table("failed_runs", "Failed runs", "Logs lie in the output folder.", data)
+        return Table("failed_runs", "Failed runs", caption, data.infer_objects())
 
 
-def reduced_inputs(inputs: list[Input], results: list[Result]) -> pd.DataFrame:
-    """An input stays free if any method selected it for any response."""
-    selected = {name for result in results for name in result.selected}
-    specs = [
-        spec if spec.name in selected else _fixed(spec, nominal)
-        for spec, nominal in zip(inputs, Space(inputs).nominal_row(), strict=True)
-    ]
-    table = pd.DataFrame([vars(spec) for spec in specs], dtype=object)
-    table["levels"] = [LEVEL_SEPARATOR.join(spec.level_names) or None for spec in specs]
-    first = ["name", "lower", "upper"]
-    return table[first].join(table.drop(columns=first).dropna(axis="columns", how="all"))
-
-
-def _fixed(spec: Input, value: Value) -> Input:
-    if spec.levels:
-        return replace(spec, levels=[value], nominal=value)
-    if spec.distribution == "integer":
-        return replace(spec, lower=int(value), upper=int(value), nominal=int(value))
-    return Input(spec.name, lower=float(value), upper=float(value), nominal=value)
+def _selected(results: list[Result]) -> set[str]:
+    return {name for result in results for name in result.selected}
 
 
 def _round(batch: str) -> int:
+    if batch == EXISTING:
+        return 0
     kind, number = split_batch_name(batch)
     return 0 if kind == "design" else number

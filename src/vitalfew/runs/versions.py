@@ -8,7 +8,7 @@ from typing import Any
 from vitalfew.core.errors import UserError, listing
 from vitalfew.core.files import read_json, write_json
 from vitalfew.core.seeds import digest
-from vitalfew.runs.store import Store
+from vitalfew.runs.store import Store, reading
 from vitalfew.simulators.fingerprint import Fingerprint, hash_file
 
 FORMAT_VERSION = 1
@@ -28,24 +28,27 @@ class Version:
     def save(self, root: Path) -> None:
         if not (root / "format.json").exists():
             write_json(root / "format.json", {"format_version": FORMAT_VERSION}, durable=True)
-        file = self.store(root).path / f"simulator-{digest(vars(self.fingerprint))[:12]}.json"
+        file = self.store(root).path / f"simulator-{digest(self.fingerprint.record)[:12]}.json"
         if not file.exists():
-            write_json(file, {"created": self.created} | vars(self.fingerprint), durable=True)
+            write_json(file, {"created": self.created} | self.fingerprint.record, durable=True)
 
 
 def stored_versions(root: Path) -> list[Version]:
     """The oldest first."""
     marker = root / "format.json"
-    if marker.exists() and (found := read_json(marker)["format_version"]) > FORMAT_VERSION:
+    with reading(marker, "Delete it, and it is written anew."):
+        found = int(read_json(marker)["format_version"]) if marker.exists() else FORMAT_VERSION
+    if found > FORMAT_VERSION:
         raise UserError(
             f"The runs in {root} have format {found}, and this vitalfew reads up to "
             f"{FORMAT_VERSION}. Upgrade vitalfew."
         )
     versions = []
     for file in root.glob("*/simulator-*.json"):
-        saved = read_json(file)
-        fingerprint = Fingerprint(saved["definition"], saved["files"])
-        versions.append(Version(int(file.parent.name), fingerprint, saved["created"]))
+        with reading(file):
+            saved = read_json(file)
+            fingerprint = Fingerprint(saved["definition"], saved["files"], saved.get("parts", {}))
+            versions.append(Version(int(file.parent.name), fingerprint, saved["created"]))
     return sorted(versions, key=lambda version: version.created)
 
 
@@ -55,6 +58,7 @@ def choose_version(
     files: list[str],
     study_folder: Path,
     still_valid: str | None,
+    parts: dict[str, str] | None = None,
 ) -> tuple[Version, list[str]]:
     """The version to go on with, and what the user must be told of it."""
     stored = _with_all_known_files(stored_versions(root))
@@ -64,14 +68,14 @@ def choose_version(
     # A file that was absent or empty when runs succeeded is one that they write, such as a log.
     written = {name for v in useful for name, found in v.fingerprint.files.items() if not found}
     hashes = {name: None if name in written else hash_file(study_folder / name) for name in files}
-    current = Fingerprint(definition, hashes)
+    current = Fingerprint(definition, hashes, parts or {})
     now = datetime.now(UTC).isoformat()
 
     def changes(version: Version) -> list[str]:
         return version.fingerprint.changes(current)
 
     def code(version: Version) -> str:
-        return f"{version.number}-{digest(vars(current))[:8]}"
+        return f"{version.number}-{digest(current.record)[:8]}"
 
     declared = [version for version in useful if code(version) == still_valid]
     if declared and all(map(changes, declared)):
@@ -79,7 +83,9 @@ def choose_version(
         return Version(declared[-1].number, current, now), []
     if matching := [version for version in declared or usable if not changes(version)]:
         return replace(matching[-1], fingerprint=current), []
-    fresh = Version(max((version.number for version in stored), default=0) + 1, current, now)
+    # By its folders, so that runs whose description was lost are never taken for this version's.
+    numbers = [int(folder.name) for folder in root.glob("*") if folder.name.isdecimal()]
+    fresh = Version(max(numbers, default=0) + 1, current, now)
     if not useful:
         return fresh, []
     latest = useful[-1]
@@ -92,14 +98,15 @@ def choose_version(
 
 
 def _with_all_known_files(versions: list[Version]) -> list[Version]:
-    """A file that came to be watched later counts as it was first seen."""
+    """A file or part that came to be watched later counts as it was first seen."""
     completed = []
     for version in versions:
-        own, files = version.fingerprint, dict[str, str | None]()
+        own, files, parts = version.fingerprint, dict[str, str | None](), dict[str, str]()
         for other in reversed(versions):
             if other.number == version.number and not own.changes(other.fingerprint):
                 files |= other.fingerprint.files
-        completed.append(replace(version, fingerprint=replace(own, files=files)))
+                parts |= other.fingerprint.parts
+        completed.append(replace(version, fingerprint=replace(own, files=files, parts=parts)))
     return completed
 
 
@@ -122,3 +129,8 @@ def _check_same_inputs(earlier: dict[str, Any], current: dict[str, Any]) -> None
             f"The earlier runs cannot be valid, since these inputs were added, removed or changed "
             f"in kind: {listing(different)}. Remove `still_valid`."
         )
+    for ties in ("constraints", "mixtures", "correlations"):
+        if earlier.get(ties) != current.get(ties):
+            raise UserError(
+                f"The earlier runs cannot be valid, since the {ties} changed. Remove `still_valid`."
+            )

@@ -1,22 +1,23 @@
 """Any program as a simulator."""
 
-import json
 import os
 import re
 import subprocess
 import sys
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from vitalfew.core.files import write_json
-from vitalfew.simulators.options import SimulatorOptions
+from vitalfew.simulators.options import SimulatorOptions, TextOutput
 from vitalfew.simulators.placeholders import fill_command, fill_template
-from vitalfew.simulators.processes import describe_exit, kill_tree, with_last_line
-from vitalfew.simulators.protocol import LOG_NAME, Outcome, Run, outcome_of
-from vitalfew.simulators.text_output import read_number
+from vitalfew.simulators.processes import ModelProcess, failure_of, with_last_line
+from vitalfew.simulators.protocol import LOG_NAME, Outcome, Run, outcome_of, parse_output
+from vitalfew.simulators.text_output import read_output
 
 _INPUT_NAME, _OUTPUT_NAME = "input.json", "output.json"
-_FORTRAN_EXPONENT = re.compile(r"(:\s*-?[\d.]+)[Dd](?=[+-]?\d+\s*[,}])")
+_FORTRAN_EXPONENT = re.compile(r"([:,\[]\s*-?[\d.]+)[Dd](?=[+-]?\d+\s*[,}\]])")
 
 
 @dataclass(frozen=True)
@@ -28,16 +29,18 @@ class CommandSimulator:
         (run,) = runs
         folder.mkdir(parents=True)
         self._write_inputs(run, folder)
-        error = self._execute(run, folder)
-        if error:
-            return [Outcome(error=error)]
+        if failure := self._execute(run, folder):
+            return [failure]
         try:
-            return [outcome_of(self._read_responses(folder), run.inputs)]
+            return [outcome_of(self._read_output(folder), run.inputs)]
         except FileNotFoundError as missing:
             cause = f"wrote no {Path(missing.filename).name}"
             return [Outcome(error=with_last_line(cause, folder / LOG_NAME))]
         except ValueError as unreadable:
             return [Outcome(error=f"unreadable output: {unreadable}")]
+
+    def close(self) -> None:
+        """Each run has a process of its own, which has ended."""
 
     def _write_inputs(self, run: Run, folder: Path) -> None:
         write_json(folder / _INPUT_NAME, run.inputs)
@@ -46,7 +49,7 @@ class CommandSimulator:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(filled.encode(errors="surrogateescape"))
 
-    def _execute(self, run: Run, folder: Path) -> str | None:
+    def _execute(self, run: Run, folder: Path) -> Outcome | None:
         values = {
             "study": self.study_folder,
             "input": folder / _INPUT_NAME,
@@ -58,10 +61,10 @@ class CommandSimulator:
         # Last on the path, so that `python` exists even where no environment is activated.
         path = os.pathsep.join([*os.get_exec_path(), str(Path(sys.executable).parent)])
         with (folder / LOG_NAME).open("wb") as log:
-            process = subprocess.Popen(
+            process = ModelProcess(
                 ["bash", "-o", "pipefail", "-c", fill_command(self.options.command or "", values)],
                 cwd=folder,
-                env=os.environ | {"PATH": path, "VITALFEW_SEED": str(run.seed)},
+                variables={"PATH": path, "VITALFEW_SEED": str(run.seed)},
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=subprocess.STDOUT,
@@ -69,26 +72,35 @@ class CommandSimulator:
         try:
             status = process.wait(self.options.timeout)
         except subprocess.TimeoutExpired:
-            return f"timed out after {self.options.timeout:g} s"
+            return Outcome(error=f"timed out after {self.options.timeout:g} s")
         finally:
-            kill_tree(process)
-        return describe_exit(status, folder / LOG_NAME) if status else None
+            if process.poll() is None:
+                process.stop()
+        return failure_of(status, folder / LOG_NAME) if status else None
 
-    def _read_responses(self, folder: Path) -> object:
+    def _read_output(self, folder: Path) -> Any:
         if not self.options.outputs:
             text = (folder / _OUTPUT_NAME).read_text(encoding="utf-8-sig")
-            return json.loads(_FORTRAN_EXPONENT.sub(r"\1e", text))
-        responses, errors = {}, []
-        for name, output in self.options.outputs.items():
-            text = (folder / (output.file or LOG_NAME)).read_text("utf-8", errors="replace")
-            try:
-                responses[name] = read_number(text, output)
-            except ValueError as error:
-                responses[name] = float("nan")
-                errors.append(f"{name}: {error}")
-        if len(errors) == len(responses):
-            raise ValueError("; ".join(errors))
-        return responses
+            return parse_output(_FORTRAN_EXPONENT.sub(r"\1e", text))
+        found, errors = read_text_outputs(self.options.outputs, folder)
+        if not found:
+            raise errors[0]
+        return {name: found.get(name, "NaN") for name in self.options.outputs}
+
+
+def read_text_outputs(
+    outputs: Mapping[str, TextOutput], folder: Path
+) -> tuple[dict[str, Any], list[Exception]]:
+    """Those that a run's folder holds, and why it does not hold the others."""
+    found, errors = {}, list[Exception]()
+    for name, output in outputs.items():
+        try:
+            found[name] = read_output(folder / (output.file or LOG_NAME), output)
+        except FileNotFoundError as missing:
+            errors.append(missing)
+        except ValueError as error:
+            errors.append(ValueError(f"{name}: {error}"))
+    return found, errors
 
 
 def read_template(path: Path) -> str:

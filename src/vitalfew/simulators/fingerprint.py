@@ -6,12 +6,13 @@ import re
 import shlex
 import shutil
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
+from vitalfew.core.seeds import digest
 from vitalfew.simulators.options import SimulatorOptions
 from vitalfew.simulators.placeholders import fill_command
 from vitalfew.simulators.python_sources import module_files, with_imports
@@ -27,13 +28,24 @@ _SYSTEM_FOLDERS = ("/bin/", "/usr/bin/", "/dev/", "/proc/")
 class Fingerprint:
     definition: dict[str, Any]  # JSON values: the seed, the inputs, the command and so on
     files: dict[str, str | None]  # path -> hash, or None where the file was absent or empty
+    parts: dict[str, str] = field(default_factory=dict)  # name -> digest, of what is no file
+
+    @property
+    def record(self) -> dict[str, Any]:
+        return {key: value for key, value in vars(self).items() if value or key != "parts"}
 
     def changes(self, now: "Fingerprint") -> list[str]:
-        """The names of the settings and files that differ. Watching more or fewer is no change."""
-        keys = sorted(self.definition.keys() | now.definition.keys())
-        settings = [key for key in keys if self.definition.get(key) != now.definition.get(key)]
-        files = [name for name, then in self.files.items() if then != now.files.get(name, then)]
-        return settings + files
+        """The names of what differs. Watching more or fewer files or parts is no change."""
+        before, after = dict(self.definition), dict(now.definition)
+        if before.get("outputs") and after.get("outputs"):
+            # A further output is read from the folders of the finished runs.
+            both = before["outputs"] | after["outputs"], after["outputs"] | before["outputs"]
+            after["outputs"], before["outputs"] = both
+        settings = [key for key in sorted(before | after) if before.get(key) != after.get(key)]
+        watched, watched_now = self.files | self.parts, now.files | now.parts
+        return settings + [
+            name for name, then in watched.items() if then != watched_now.get(name, then)
+        ]
 
     def changed_files(self, study_folder: Path) -> list[str]:
         return [
@@ -60,6 +72,15 @@ def watched_files(options: SimulatorOptions, study_folder: Path) -> list[str]:
         str(path.relative_to(study_folder) if path.is_relative_to(study_folder) else path)
         for path in paths
     )
+
+
+def watched_settings(options: SimulatorOptions, study_folder: Path) -> dict[str, str]:
+    """A digest of each setting that decides a run's result from when it is first stored."""
+    conda = options.conda and (hash_file(study_folder / options.conda) or options.conda)
+    settings: dict[str, object] = {"conda": conda, "envmodules": options.envmodules}
+    for name, output in options.outputs.items():
+        settings[f"outputs.{name}"] = {k: v for k, v in vars(output).items() if v is not None}
+    return {name: digest(value) for name, value in settings.items()}
 
 
 def hash_file(path: Path) -> str | None:

@@ -7,6 +7,7 @@ from typing import Literal
 from vitalfew.core.options import option
 
 MOST_RUNS = 100_000
+_VECTORISED_RUNS = 1000
 KINDS = ("command", "python", "builtin", "manual")
 
 
@@ -16,17 +17,27 @@ class TextOutput:
     pattern: str | None = option(
         "Or a regular expression whose group is the number; the last match counts.", None
     )
+    column: int | str | None = option(
+        "Or a column of a table, by its heading or its place from 1. It makes a series.", None
+    )
+    positions: int | str | None = option("The column that holds that series' coordinates.", None)
     file: str | None = option("A file in the run's folder. By default, what was printed.", None)
 
     def __post_init__(self) -> None:
-        if (self.after is None) == (self.pattern is None):
-            raise ValueError("give either `after` or `pattern`")
+        if [self.after, self.pattern, self.column].count(None) != 2:
+            raise ValueError("give one of `after`, `pattern` and `column`")
+        if self.positions is not None and self.column is None:
+            raise ValueError("`positions` goes with `column`")
+        if any(isinstance(place, int) and place < 1 for place in (self.column, self.positions)):
+            raise ValueError("columns are counted from 1")
 
 
 @dataclass(frozen=True)
 class Resources:
     threads: int = option("Cores for each run, or for each MPI task.", 1, ge=1)
-    mem_mb: int = option("Memory for each job, in MB. It grows when a job is retried.", 2000, ge=1)
+    mem_mb: int = option(
+        "Memory for a job on each node that it uses, in MB. It doubles on each retry.", 2000, ge=1
+    )
     runtime: int | None = option(
         "Wall time for each run, in minutes. By default the time-out, or an hour.", None, ge=1
     )
@@ -52,6 +63,13 @@ class SimulatorOptions:
         le=MOST_RUNS,
     )
     responses: list[str] = option("The responses to study. By default, all that it returns.", list)
+    coordinates: dict[str, str] = option(
+        "For a series, the name of the returned list that holds its coordinates.", dict
+    )
+    failure_codes: list[float] = option(
+        "Responses that mean a failed run. Usual ones, such as -999, are found without it.", list
+    )
+    not_failure_codes: list[float] = option("Real responses that look like such codes.", list)
     existing_runs: Path | None = option("A table of runs that you have. They cost no budget.", None)
     templates: dict[str, Path] = option(
         "For `command`: files to write in each run's folder, each with its template.", dict
@@ -65,8 +83,8 @@ class SimulatorOptions:
     retries: int = option("Further tries for a failed run, from a tenth of the budget.", 0, ge=0)
     give_up_after: int = option("Stop if this many runs fail before any succeeds.", 5, ge=1)
     runs_per_job: int | None = option(
-        "Runs in each job. By default 1 on a cluster, as many as keep the cores evenly busy on one "
-        "machine, and 1000 for a built-in or vectorised model.",
+        "Runs in each job. By default it follows from the measured run time, or is 1000 for a "
+        "built-in or vectorised model. With 1, a Python function is loaded anew for each run.",
         None,
         ge=1,
     )
@@ -97,9 +115,19 @@ class SimulatorOptions:
         return "run by hand" if self.manual else getattr(self, self.kind)
 
     @property
+    def reading(self) -> list[object]:
+        """The options that decide which responses the stored runs give."""
+        codes = [self.failure_codes, self.not_failure_codes]
+        return [self.responses, list(self.outputs), self.coordinates, *codes]
+
+    @property
     def has_own_environment(self) -> bool:
         return bool(self.conda or self.envmodules)
 
     @property
     def takes_many_runs(self) -> bool:
         return self.vectorised or self.builtin is not None
+
+    @property
+    def runs_per_call(self) -> int:
+        return (self.runs_per_job or _VECTORISED_RUNS) if self.takes_many_runs else 1

@@ -10,6 +10,7 @@ from vitalfew.inputs.definition import Input
 from vitalfew.simulators.builtin import BUILTINS
 from vitalfew.simulators.command import read_template
 from vitalfew.simulators.options import SimulatorOptions
+from vitalfew.simulators.outputs import INPUT_SUFFIX
 from vitalfew.simulators.placeholders import fill_template, template_fields
 from vitalfew.simulators.text_output import pattern_of
 
@@ -34,7 +35,10 @@ def _check_inputs(options: SimulatorOptions, inputs: list[Input]) -> None:
         raise UserError("The simulator has no input that varies. List its inputs under `inputs`.")
     names = Counter([*(spec.name for spec in inputs), *(options.responses or options.outputs)])
     if twice := [repr(name) for name, times in names.items() if times > 1]:
-        raise UserError(f"Duplicate names among the inputs and responses: {listing(twice)}.")
+        raise UserError(
+            f"Duplicate names among the inputs and responses: {listing(twice)}. What a model "
+            f"returns under an input's name is the response NAME{INPUT_SUFFIX}."
+        )
     if options.builtin and len(inputs) != (needed := BUILTINS[options.builtin].n_inputs):
         raise UserError(f"{options.builtin} takes {needed} inputs, not {len(inputs)}.")
 
@@ -45,6 +49,8 @@ def _check_command(options: SimulatorOptions, inputs: list[Input]) -> None:
     except ValueError as error:
         raise UserError(f"simulator.command cannot be read: {error}.") from error
     for name, output in options.outputs.items():
+        if output.column is not None:
+            continue
         try:
             groups = pattern_of(output).groups
         except re.error as error:

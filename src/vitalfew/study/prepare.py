@@ -51,7 +51,7 @@ def _plan_simulator(
     if options.existing_runs:
         from vitalfew.runs.existing import read_existing_runs
 
-        existing = read_existing_runs(options.existing_runs, study.inputs, options.responses)
+        existing = read_existing_runs(options.existing_runs, study.space, options.responses)
         n_existing = len(existing.inputs)
     if options.manual:
         from vitalfew.runs.manual import collect_responses

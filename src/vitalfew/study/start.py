@@ -23,7 +23,7 @@ def _open_store(campaign: Campaign) -> None:
     if options.existing_runs and campaign.existing_runs:
         from vitalfew.runs.existing import read_existing_runs
 
-        existing = read_existing_runs(options.existing_runs, campaign.inputs, options.responses)
+        existing = read_existing_runs(options.existing_runs, campaign.space, options.responses)
         existing.save(campaign.existing_runs)
     if options.manual:
         from vitalfew.runs.manual import collect_responses
