@@ -6,6 +6,8 @@ from hypothesis import settings
 
 # As in a workflow job: the matrices are small, and idle BLAS threads spin.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+# Otherwise each of the many jobs that the tests start would compile the library again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
 settings.load_profile("seeded")

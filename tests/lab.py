@@ -126,6 +126,7 @@ class Lab:
         self.study = {
             "seed": 0,
             "methods": ["cp-bootstrap"],
+            "cp_bootstrap": {"n_resamples": 100},
             "inputs": {name: [0, 1] for name in "abcd"},
             "simulator": {"budget": 12, "runs_per_job": 6},
         }

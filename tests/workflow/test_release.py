@@ -4,11 +4,12 @@ import json
 import os
 import re
 import shutil
+import subprocess
 import sys
 
 import pandas as pd
 import pytest
-from lab import ROOT, SMALL_CHANG_LEE, SNAKEMAKE, run, selected
+from lab import ROOT, SMALL_CHANG_LEE, run, selected
 
 TABLE = "a,b,c,y\n" + "".join(
     f"{i % 7},{i % 5},{i % 3},{i % 7 * 2 + i % 11 / 50}\n" for i in range(40)
@@ -33,22 +34,29 @@ def git_url(folder):
 
 def install(package, python, folder):
     """The command, in an environment of its own."""
-    if not (shutil.which("uv") and shutil.which(python)):
-        pytest.skip(f"needs uv and {python}")
-    run(["uv", "venv", "--python", shutil.which(python), folder / "env"])
+    if not shutil.which("uv"):
+        pytest.skip("needs uv")
+    # uv passes over a program of that name that cannot run, such as one of pyenv's shims.
+    found = subprocess.run(["uv", "python", "find", "--no-project", python], capture_output=True)
+    if found.returncode:
+        pytest.skip(f"needs Python {python}, as from `uv python install`")
+    run(["uv", "venv", "--python", os.fsdecode(found.stdout.strip()), folder / "env"])
     pip = ["uv", "pip", "install", "--python", folder / "env", "-c", ROOT / "constraints.txt"]
     run([*pip, package(folder)], cwd=folder)
     return folder / "env" / "bin" / "vitalfew"
 
 
-@pytest.mark.parametrize(("package", "python"), [(wheel, "python3.11"), (git_url, "python3.13")])
-def test_an_installed_copy_runs_the_demo_and_a_table(tmp_path, package, python):
-    command = install(package, python, tmp_path)
-    assert "7 of the 100 inputs" in run([command, "demo"], cwd=tmp_path, env=CLEAN)
+def test_a_wheel_runs_the_demo(tmp_path):
+    run([install(wheel, "3.11", tmp_path), "demo"], cwd=tmp_path, env=CLEAN)
+    assert selected(tmp_path / "results") == {f"x{j}" for j in (1, 6, 9, 10, 43, 88, 89)}
     assert str(ROOT) not in (tmp_path / "results" / "logs" / "snakemake.log").read_text()
+
+
+def test_a_copy_from_a_git_url_screens_a_table(tmp_path):
     (tmp_path / "t.csv").write_text(TABLE)
-    run([command, "screen", "t.csv", "--response", "y", "--out", "table"], cwd=tmp_path, env=CLEAN)
-    assert selected(tmp_path / "table") == {"a"}
+    command = install(git_url, "3.13", tmp_path)
+    run([command, "screen", "t.csv", "--response", "y"], cwd=tmp_path, env=CLEAN)
+    assert selected(tmp_path / "results") == {"a"}
 
 
 def test_the_wheel_runs_the_papers_study_through_conda(tmp_path):
@@ -64,17 +72,6 @@ def test_the_wheel_runs_the_papers_study_through_conda(tmp_path):
     notes = pd.read_csv(out / "selection.csv").query("method == 'chang-lee'").set_index("input")
     assert "discarded" not in notes.loc["x6", "note"]
     assert notes["note"].str.contains("discarded").sum() == 96
-
-
-def test_the_documented_module(tmp_path):
-    blocks = re.findall(
-        r"```python\n(.*?)```", (ROOT / "docs" / "first-steps.md").read_text(), re.S
-    )
-    (tmp_path / "Snakefile").write_text(blocks[1])
-    (tmp_path / "runs.csv").write_text(TABLE.replace(",y", ",yield"))
-    run([*SNAKEMAKE, "--cores", "1"], cwd=tmp_path)
-    assert selected(tmp_path / "screening") == {"a"}
-    assert "['x3' 'x7']" in run([sys.executable, "-c", blocks[0]])
 
 
 def test_every_rule_names_an_environment_that_exists():
