@@ -36,7 +36,7 @@ def install(package, python, folder):
     """The command, in an environment of its own."""
     if not shutil.which("uv"):
         pytest.skip("needs uv")
-    # uv passes over a program of that name that cannot run, such as one of pyenv's shims.
+    # uv checks that the program runs, which a pyenv shim of that name may not.
     found = subprocess.run(["uv", "python", "find", "--no-project", python], capture_output=True)
     if found.returncode:
         pytest.skip(f"needs Python {python}, as from `uv python install`")

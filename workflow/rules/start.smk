@@ -3,7 +3,6 @@
 import sys
 from contextlib import contextmanager
 from importlib.util import find_spec
-from itertools import pairwise
 from pathlib import Path
 
 # A checkout works without being installed.
@@ -20,10 +19,9 @@ OUT = Path(config.get("out", Study.out))
 
 
 def wants_paper():
-    """Its studies are costly to plan, and Snakemake shows its targets only after parsing."""
-    words = [word for flag, word in pairwise(sys.argv) if flag not in ("-d", "--directory")]
-    is_asked = any(word.partition("_")[0] == "paper" for word in words)
-    return is_asked and not {"table", "simulator"} & config.keys()
+    if {"table", "simulator"} & config.keys():
+        return False
+    return config.pop("paper", False) or CONTROLLER.names_target("paper")
 
 
 @contextmanager
@@ -40,6 +38,8 @@ def open_plan():
         return Plan.load(OUT)
 
     from vitalfew.study.opening import open_study
+    from vitalfew.study.yaml_files import as_written
 
     with without_traceback():
-        return open_study(config, CONTROLLER.study_files, CONTROLLER.deployment)
+        written = as_written(config, CONTROLLER.config_files)
+        return open_study(written, CONTROLLER.study_files, CONTROLLER.deployment)

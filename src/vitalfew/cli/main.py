@@ -63,7 +63,7 @@ def _study_of(arguments: Namespace) -> dict[str, Any]:
     if arguments.command == "screen":
         folder, study = Path(), {"table": _table_of(arguments)}
     elif arguments.command == "paper":
-        folder, study = Path(), {}
+        folder, study = Path(), {"paper": True}
     else:
         file = arguments.study if arguments.command == "run" else DEMO_STUDY
         folder, study = file.parent, read_study_file(file)

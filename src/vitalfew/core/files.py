@@ -5,10 +5,9 @@ import os
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import fields, is_dataclass
+from dataclasses import is_dataclass
 from pathlib import Path
-from types import NoneType
-from typing import Any, get_args, get_origin
+from typing import Any
 
 
 @contextmanager
@@ -43,23 +42,6 @@ def read_json(path: Path) -> Any:
 def to_json(value: Any, indent: int | None = None) -> str:
     """Dataclasses, paths and NumPy values included."""
     return json.dumps(value, indent=indent, ensure_ascii=False, default=_plain)
-
-
-def rebuild(kind: Any, value: Any, folder: Path = Path()) -> Any:
-    """Undo `to_json` for a value whose type is `kind`, with paths taken relative to `folder`."""
-    if value is None:
-        return None
-    if kind is Path:
-        return folder / Path(value).expanduser()
-    if is_dataclass(kind) and isinstance(kind, type):
-        kinds = {field.name: field.type for field in fields(kind)}
-        return kind(**{name: rebuild(kinds[name], item, folder) for name, item in value.items()})
-    origin, parts = get_origin(kind), get_args(kind)
-    if origin is list:
-        return [rebuild(parts[0], item, folder) for item in value]
-    if origin is dict:
-        return {key: rebuild(parts[1], item, folder) for key, item in value.items()}
-    return rebuild(parts[0], value, folder) if parts[1:] == (NoneType,) else value
 
 
 def as_type(kind: Any, value: Any) -> Any:

@@ -1,6 +1,6 @@
 """A simulator's study as its jobs see it: the inputs, the stored runs and the budget's split."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -46,6 +46,9 @@ class Campaign:
     version: Version
     split: Split
     existing_runs: Path | None  # a saved Dataset
+    constraints: list[str] = field(default_factory=list)
+    mixtures: list[list[str]] = field(default_factory=list)
+    correlations: list[tuple[str, str, float]] = field(default_factory=list)
 
     @property
     def store(self) -> Store:
@@ -56,7 +59,7 @@ class Campaign:
         # Imported here, because a job that only makes runs has no pandas.
         from vitalfew.inputs.space import Space
 
-        return Space(self.inputs)
+        return Space(self.inputs, self.constraints, self.mixtures, self.correlations)
 
 
 def batches_of_kind(batches: dict[str, int], kind: str) -> dict[str, int]:

@@ -13,8 +13,6 @@ from vitalfew.study.prepare import plan_study
 
 
 def open_study(config: Mapping[str, Any], study_files: list[Path], deployment: list[str]) -> Plan:
-    for file in study_files:
-        read_study_file(file)  # Snakemake has read it, but lets a repeated key pass
     if not study_files and not {"table", "simulator"} & config.keys():
         # Only then, so that none of the demo's values leaks into a user's study.
         config = read_study_file(DEMO_STUDY) | dict(config)

@@ -65,8 +65,9 @@ def _plan_simulator(
     existing_hash = options.existing_runs and hash_file(options.existing_runs)
     work = _work_folder(study, version.created, options.responses, existing_hash, corrections)
     saved = work / "existing.npz" if options.existing_runs else None
+    ties = study.constraints, study.mixtures, study.correlations
     campaign = Campaign(
-        study.seed, study.inputs, options, study.folder, study.out, version, split, saved
+        study.seed, study.inputs, options, study.folder, study.out, version, split, saved, *ties
     )
     size = split.most_runs + n_existing, len(varying_inputs(study))
     lines = _describe(study, options, split, n_existing)
@@ -77,13 +78,13 @@ def _definition(study: Study, options: SimulatorOptions) -> dict[str, Any]:
     """All that decides a run's result, but for files. Unset options leave no trace, so that a
     later release can add some."""
 
-    def without_unset(entry: Any, *unimportant: str) -> dict[str, Any]:
-        return {k: v for k, v in vars(entry).items() if v is not None and k not in unimportant}
+    def without_unset(entry: Any) -> dict[str, Any]:
+        return {k: v for k, v in vars(entry).items() if v is not None}
 
     definition = {
         "seed": study.seed,
         "design": study.design.kind,
-        "inputs": [without_unset(spec, "nominal") for spec in study.inputs],
+        **study.space.identity,
         options.kind: getattr(options, options.kind),
         "templates": {name: path.name for name, path in options.templates.items()},
         "outputs": {name: without_unset(output) for name, output in options.outputs.items()},

@@ -10,6 +10,7 @@ from ruamel.yaml import YAML, YAMLError
 from ruamel.yaml.constructor import DuplicateKeyError, SafeConstructor
 
 from vitalfew.core.errors import UserError
+from vitalfew.workflow.adapter import read_as_snakemake
 
 
 class _CoreSchema(SafeConstructor):
@@ -51,11 +52,9 @@ def as_written(config: Mapping[str, Any], files: Iterable[Path | str]) -> dict[s
     What did not come from the files, such as a value of `--config`, is kept. A module's config
     may be one section of its parent's files.
     """
-    from snakemake.common.configfile import load_configfile
-
     paths = list(map(Path, files))
     written = reduce(_merged, map(read_yaml, paths), {})
-    misread = reduce(_merged, map(load_configfile, paths), {})
+    misread = reduce(_merged, map(read_as_snakemake, paths), {})
     sections = [(misread, written)] + [
         (section, written[key])
         for key, section in misread.items()

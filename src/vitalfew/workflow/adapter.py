@@ -3,6 +3,10 @@
 - A Snakefile cannot tell how it is being run, so `Controller` reads the workflow object.
 - Snakemake ignores a module's `onstart`, and so does `--no-hooks`. `Controller.before_first_job`
   waits for the log event that announces jobs instead.
+- Snakemake reads config files by YAML 1.1. `read_as_snakemake` shows which values came from that.
+- Snakemake shows its targets only after the Snakefile has been read, and the paper's rules are too
+  costly to define every time. For `snakemake paper` alone, `Controller.names_target` therefore
+  looks at the command line. `vitalfew paper` and a study's rules do not depend on it.
 - The command runs Snakemake in its own process, so that ending one ends the other, and follows it
   through the events of Snakemake's interface for logger plugins.
 
@@ -11,8 +15,10 @@ Listeners are logging filters, because Snakemake replaces its logger's handlers 
 
 import gc
 import logging
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -39,6 +45,12 @@ class Controller:
     def local_cores(self) -> int | None:
         """None where jobs go to a cluster. Known only once the Snakefile has been read."""
         return self._workflow.cores if self._workflow.local_exec else None
+
+    @staticmethod
+    def names_target(prefix: str) -> bool:
+        """Whether the command line names the target `prefix`, or one such as `prefix_part`."""
+        words = [word for flag, word in pairwise(sys.argv) if flag not in ("-d", "--directory")]
+        return any(word.partition("_")[0] == prefix for word in words)
 
     def before_first_job(self, logs: Path, action: Callable[[], None]) -> None:
         """Call `action` once, just before the first job whose log lies in `logs`.
@@ -116,6 +128,12 @@ def run_snakemake(flags: list[str], events: WorkflowEvents) -> int | str | None:
     except SystemExit as end:
         return end.code
     return 0
+
+
+def read_as_snakemake(config_file: Path) -> Any:
+    from snakemake.common.configfile import load_configfile
+
+    return load_configfile(config_file)
 
 
 def _event(record: logging.LogRecord) -> str:
