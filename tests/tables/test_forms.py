@@ -1,7 +1,11 @@
 """One table, saved in many ways, gives one dataset."""
 
+import bz2
 import gzip
 import io
+import lzma
+import tarfile
+import zipfile
 
 import numpy as np
 import openpyxl
@@ -69,6 +73,19 @@ FORMS = {
     "Fortran": CLEAN.replace("15000", "1.5D+04"),
     "percent": CLEAN.replace("0.125", "12.5%"),
     "minus signs": CLEAN.replace("-0.25", "\u22120.25").replace("-4.5", "(4.5)"),
+    "dashes as units": f"{HEADER}\n-,-,,-\n{BODY}",
+    "names and numbers in a preamble": "Sweep\nleft,right,low,high\n-9,9,-9,9\n" + CLEAN,
+    "two such pairs": "p,q,r,s\n1,2,3,4\nt,u,v,w\n5,6,7,8\n" + CLEAN,
+    "a lone comment mark": "%   " + CLEAN.replace(",", "   "),
+    "a comment mark on the first name": "%" + CLEAN.replace(",", "   "),
+    "a comment mark among commas": "% " + CLEAN,
+    "slashes for comments": "// made today\n// " + CLEAN,
+    "lines in quotes": "".join(f'"{line}"\n' for line in CLEAN.splitlines()),
+    "quoted cells in quoted lines": "".join(
+        f'"{line}"\r\n' for line in CLEAN.replace("clay", '""clay""').splitlines()
+    ),
+    "gzip without its extension": gzip.compress(CLEAN.encode()),
+    "bzip2": bz2.compress(GERMAN.encode("cp1252")),
     "currency": CLEAN.replace("900.75", "$900.75"),
 }
 
@@ -101,8 +118,22 @@ def test_text_forms(tmp_path, form):
     assert_clean(load(tmp_path / "t.csv", FORMS[form])[0])
 
 
-def test_gzip(tmp_path):
-    assert_clean(load(tmp_path / "t.csv.gz", gzip.compress(CLEAN.encode()))[0])
+def test_archives_are_refused_as_such(tmp_path):
+    (tmp_path / "t.csv").write_text(CLEAN, encoding="utf-8")
+    for name, mode in [("t.tar", "w"), ("t.tar.gz", "w:gz")]:
+        with tarfile.open(tmp_path / name, mode) as archive:
+            archive.add(tmp_path / "t.csv", "t.csv")
+    with zipfile.ZipFile(tmp_path / "t.zip", "w") as archive:
+        archive.writestr("t.csv", CLEAN)
+    for name in ["t.tar", "t.tar.gz", "t.zip"]:
+        with pytest.raises(UserError, match=r"archive.*Unpack it"):
+            load(tmp_path / name)
+
+
+@pytest.mark.parametrize("names", [["%C", "%N"], ["% clay", "% sand"], ["% of all", "b"]])
+def test_a_percent_sign_may_belong_to_a_name(tmp_path, names):
+    dataset, _ = load(tmp_path / "t.csv", ",".join(names) + ",y\n1.5,2,3\n2,1,4\n4,4,1\n")
+    assert list(dataset.inputs) == names
 
 
 def test_parquet(tmp_path):
@@ -172,9 +203,10 @@ def test_wavelengths_beside_a_named_response_are_names(tmp_path):
     assert list(dataset.inputs) == ["400", "402", "404"]
 
 
-def test_accents_far_into_a_file(tmp_path):
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_accents_far_into_a_file(tmp_path, encoding):
     text = "a,soil,y\n" + f"1,{'clay' * 500},2\n" * 2200 + "2,grès,3\n"
-    assert load(tmp_path / "t.csv", text)[0].inputs["soil"].iloc[-1] == "grès"
+    assert load(tmp_path / "t.csv", text.encode(encoding))[0].inputs["soil"].iloc[-1] == "grès"
 
 
 def test_another_encoding_can_be_named(tmp_path):
@@ -204,6 +236,12 @@ def test_another_encoding_can_be_named(tmp_path):
         ("p,q,r,s\n" + CLEAN, "Rows 1 and 2 both look like column names"),
         ("a,y\n1,2\n2,3\n\nb,z,q\n1,2,3\n4,5,6\n7,8,9\n", "Rows 1 and 5 both look like"),
         (b"PK\x03\x04 cut short", "not an xlsx workbook"),
+        (gzip.compress(b"RDX3\nX\n\0\0\0\3"), "an R data file"),
+        (gzip.compress(b"X\n\0\0\0\3"), "an R data file"),
+        (lzma.compress(CLEAN.encode()), "an archive"),
+        (gzip.compress(CLEAN.encode())[:-20], "cannot be read"),
+        ('[{"a": 1, "y": 2}]', "JSON"),
+        (f"{HEADER}\n" + BODY.replace("-0.25,1300.5,sand,2.25", "oops,oops,oops,oops"), "Row 3,"),
         (b"PAR1 cut short", "cannot be read"),
         (b"\xd0\xcf\x11\xe0", "Save it as xlsx or CSV"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "not text, xlsx"),

@@ -18,10 +18,11 @@ from vitalfew.core.errors import UserError
 from vitalfew.tables.read import read_frame
 cap = psutil.Process().memory_info().data + 500_000_000
 resource.setrlimit(resource.RLIMIT_DATA, (cap, cap))
-try:
-    read_frame(Path(sys.argv[1]))
-except UserError as error:
-    print(error)
+for name in sys.argv[1:]:
+    try:
+        print(read_frame(Path(name)).shape)
+    except UserError as error:
+        print(error)
 """
 
 
@@ -62,22 +63,25 @@ def large_workbook(path):
             sheet.write(b"<c><v>1</v></c>" * 100_000)
 
 
+LIMITS = {
+    many_cells: "100,000,000 cells",
+    many_rows: "2,000,000 rows",
+    many_columns: "20,000 columns",
+    one_long_line: "4,000,000 characters",
+    many_bytes: "2,500 MB",
+    large_parquet: "100,000,000 cells",
+    large_workbook: "500 MB",
+}
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="the cap on memory needs Linux")
-@pytest.mark.parametrize(
-    ("make", "name", "limit"),
-    [
-        (many_cells, "t.csv.gz", "100,000,000 cells"),
-        (many_rows, "t.csv", "2,000,000 rows"),
-        (many_columns, "t.csv", "20,000 columns"),
-        (one_long_line, "t.csv", "4,000,000 characters"),
-        (many_bytes, "t.csv", "2,500 MB"),
-        (large_parquet, "t.parquet", "100,000,000 cells"),
-        (large_workbook, "t.xlsx", "500 MB"),
-    ],
-)
-def test_refused_under_a_cap_on_memory(tmp_path, make, name, limit):
-    path = tmp_path / name
-    make(path)
-    done = subprocess.run([sys.executable, "-c", CAPPED, path], capture_output=True, text=True)
-    path.unlink()
-    assert f"past the limit of {limit}" in done.stdout, done.stderr
+def test_refused_under_a_cap_on_memory(tmp_path):
+    paths = [tmp_path / make.__name__ for make in LIMITS]
+    for make, path in zip(LIMITS, paths, strict=True):
+        make(path)
+    done = subprocess.run([sys.executable, "-c", CAPPED, *paths], capture_output=True, text=True)
+    for path in paths:
+        path.unlink()
+    assert done.returncode == 0, done.stderr
+    for line, limit in zip(done.stdout.splitlines(), LIMITS.values(), strict=True):
+        assert f"past the limit of {limit}" in line

@@ -70,7 +70,7 @@ def test_the_account_of_a_table(load, tmp_path):
         "Inputs: 1 numeric, 1 categorical: kind (2 levels).",
         "Values are missing in 1 input, most in 'x' (33%); no row is dropped for that.",
         "Left out 'unnamed 1': row number.",
-        "Left out 'name': identifier (text that seldom repeats, such as 'p').",
+        "Left out 'name': identifier (text with 3 values, such as 'p').",
         "Left out 'note': excluded on request.",
         "Left out 'same': constant.",
     ]
@@ -92,6 +92,15 @@ def test_the_account_of_a_table(load, tmp_path):
         ("dose", range(1, 30), False),
         ("x1", range(30), False),
         ("index", [1.33, 1.5, 2.42], False),
+        ("[run number]", [1, 1, 1, 2, 2, 3], True),
+        ("eval_id", [3, 1, 2], True),
+        ("real_name", [0, 1, 2, 4, "base"], True),
+        ("real_name", ["base", 0, 1, 2, 4], True),
+        ("dose", [1, 2, 3, 4, "none"], False),
+        ("pipe ID", [150, 80, 310, 95], False),
+        ("pipe ID", [50, 52, 51, 55, 56], False),
+        ("pipe ID", [*range(1, 31)] * 2, False),
+        ("patient ID", [1003, 1001, 1002], True),
         ("NO", [12, 40, 77, 130], False),
     ],
 )
@@ -160,6 +169,9 @@ def test_awkward_names_stay_as_they_are(load):
         (",y,z\n0,1,5\n1,2,6\n2,3,7\n3,4,9\n", {"y": [1, 2, 3, 4], "z": [5, 6, 7, 9]}),
         ("Run,y\n4,40\n1,10\n3,30\n2,20\n", {"y": [10, 20, 30, 40]}),
         ("run,y\n4,40\n1,10\n2,20\n", {"y": [10, 20, np.nan, 40]}),
+        ("run_id,y\n4,40\n1,10\n3,30\n2,20\n", {"y": [10, 20, 30, 40]}),
+        ("rank\n4\n1\n3\n2\n", {"rank": [4, 1, 3, 2]}),
+        ("y,blank\n1,\n2,\ninf,\n4,\n", {"y": [1, 2, np.nan, 4]}),
         ("a,y\n0.5001,1\n1.5,2\n2.5,3\n0.1,5\n", {"y": [1, 2, 3, 5]}),
     ],
 )
@@ -167,6 +179,50 @@ def test_responses_in_a_second_file(load, answers, expected):
     dataset, _ = load(DESIGN, answers=answers)
     np.testing.assert_equal(dataset.responses.to_dict("list"), expected)
     assert list(dataset.inputs) == ["run", "a", "b"]
+
+
+@pytest.mark.parametrize("last", ["base,7\n", ""])
+def test_runs_that_are_numbered_but_for_one(load, last):
+    design = "real,k\n0,0.5\n1,0.25\n2,0.75\n3,0.1\nbase,0.3\n"
+    dataset, _ = load(design, answers="real,y\n3,4\n0,1\n2,3\n" + last)
+    np.testing.assert_array_equal(dataset.responses["y"], [1, np.nan, 3, 4, 7 if last else np.nan])
+    assert list(dataset.left_out) == ["real"]
+
+
+WIDE = "k1,k2,k[3],a:b,out_1,out_2\n0.5,7,1,2,3,4\n1.5,3,2,1,5,5\n2.5,7,4,4,6,9\n"
+
+
+@pytest.mark.parametrize(
+    ("options", "inputs"),
+    [
+        ({"inputs": ["k*"]}, ["k1", "k2", "k[3]"]),
+        ({"inputs": ["K?"]}, ["k1", "k2"]),
+        ({"inputs": ["k[*]", "a:b"]}, ["k[3]", "a:b"]),
+        ({"inputs": ["k2:k[3]"]}, ["k2", "k[3]"]),
+        ({"inputs": ["2-4"]}, ["k2", "k[3]", "a:b"]),
+        ({"inputs": ["k1..2", "out*"]}, ["k1", "k2", "out_2"]),
+        ({"exclude": ["out_*"]}, ["k1", "k2", "k[3]", "a:b"]),
+    ],
+)
+def test_columns_by_pattern_or_range(load, options, inputs):
+    assert list(load(WIDE, "out_1", **options)[0].sample("out_1").X) == inputs
+
+
+def test_a_pattern_of_responses_and_one_that_matches_nothing(load):
+    dataset, lines = load(WIDE, "out*", inputs=["1:2"])
+    assert dataset.response_names == ["out_1", "out_2"]
+    assert "Not used: k[3], a:b." in lines
+    with pytest.raises(UserError, match=r"no column 'x\*'"):
+        load(WIDE, "out_1", inputs=["x*"])
+
+
+def test_declared_blocks_reach_the_sample(load, tmp_path):
+    text = "site,x,y\nA,1.5,1\nB,2,NA\nA,3,2\n,4,5\nB,5,3\n,6,4\n"
+    dataset, _ = load(text, "y", blocks="Site", inputs=["x"])
+    dataset.save(tmp_path / "d.npz")
+    sample = Dataset.load(tmp_path / "d.npz").sample("y")
+    assert (sample.blocks.tolist(), list(sample.X)) == ([0, 0, 2, 1, 3], ["x"])
+    assert load(text, "y")[0].blocks is None
 
 
 def test_a_named_response_in_both_files_is_no_input(load):

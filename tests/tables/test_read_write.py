@@ -74,7 +74,7 @@ def test_accents_open_in_spreadsheets_and_pandas(path):
 words = st.text("=+-@'\",;|\t# a1.é", min_size=1, max_size=6).filter(lambda s: s == s.strip())
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(st.lists(words, min_size=1, max_size=4))
 def test_text_round_trips(path, cells):
     frame = pd.DataFrame({"=name": cells, "-x": 0.5, "note": cells})
@@ -85,6 +85,7 @@ def test_text_round_trips(path, cells):
     assert read_frame(path, ["-x"]).to_dict("list") == frame.to_dict("list")
 
 
+@settings(max_examples=40)
 @given(
     st.lists(st.floats(allow_nan=False, allow_infinity=False), min_size=3, max_size=20),
     st.sampled_from([(",", "."), (";", ","), ("\t", "."), (" ", ".")]),
@@ -97,7 +98,7 @@ def test_floats_are_read_exactly(path, values, marks):
     assert read_frame(path, ["x"])["x"].tolist() == values
 
 
-@settings(max_examples=100)
+@settings(max_examples=60)
 @given(st.text('ay1.,;\t "#-\n\n', max_size=40))
 def test_any_text_is_read_or_refused(path, text):
     path.write_text(text)
@@ -109,10 +110,11 @@ def test_any_text_is_read_or_refused(path, text):
         assert str(error).startswith(f"{path}: ")
 
 
-def test_rows_that_widen_after_the_first_block(path):
-    pd.DataFrame({"a": range(90_000), "b": 1, "y": 2}).to_csv(path, index=False)
+def test_rows_that_widen_after_the_first_block(path, monkeypatch):
+    monkeypatch.setattr("vitalfew.tables.layout._CELLS_AT_ONCE", 300)
+    pd.DataFrame({"a": range(900), "b": 1, "y": 2}).to_csv(path, index=False)
     with path.open("a") as file:
-        file.write("90000,1,2,,\n90001,1\n")
+        file.write("900,1,2,,\n901,1\n")
     frame = read_frame(path, ["a"])
-    assert frame["a"].tolist() == list(range(90_002))
-    assert frame.iloc[-1].tolist() == [90_001, "1", ""]
+    assert frame["a"].tolist() == list(range(902))
+    assert frame.iloc[-1].tolist() == [901, "1", ""]

@@ -646,7 +646,7 @@ $defs:
         - type: string
         - type: 'null'
         default: null
-        description: The text encoding, where it is not UTF-8, UTF-16 or Windows-1252.
+        description: The encoding, if not UTF-8, UTF-16 or Windows-1252.
         title: Encoding
       inputs:
         description: The columns that are inputs. By default, all the others.

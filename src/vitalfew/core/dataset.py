@@ -151,6 +151,12 @@ class Dataset:
         return cls(inputs, responses, labels["left_out"], series, blocks, failed_runs)
 
 
+def block_numbers(labels: pd.Series) -> np.ndarray:
+    """`Dataset.blocks` from a label for each row. A row without one is a block of its own."""
+    codes = pd.factorize(labels)[0]
+    return np.where(codes < 0, codes.max() + np.cumsum(codes < 0), codes)
+
+
 def _codes(column: pd.Series) -> np.ndarray:
     if isinstance(column.dtype, pd.CategoricalDtype):
         return np.where(column.isna(), np.nan, column.cat.codes)

@@ -7,13 +7,13 @@ import numpy as np
 
 _NINES = re.compile(r"-9|-?99+(\.9+)?|-?9\.99+")
 _INTEGER_LIMITS = [2**15 - 1, 2**15, 2**16 - 1, 2**31 - 1, 2**31]
-# NetCDF's fill value, and the largest single and double floats. Files round them in many ways.
-_FLOAT_FILLS = np.array([9.969e36, 3.403e38, np.finfo(float).max])
+# NetCDF's fill value, and the largest floats of some formats. Files round them in many ways.
+_FLOAT_FILLS = np.array([9.969e36, 1.701e38, 3.403e38, np.finfo(float).max])
 _FILL_TOLERANCE = 2e-3
 _HUGE = 1e10  # a power of ten from here on is a code
 _LARGE = 999  # smaller codes, such as -1, are common as real values too
 _FEWEST_LEVELS = 4  # among fewer distinct values, a small number is just one more level
-_MOST_CODES = 20  # distinct values that are examined at each end of the range
+_MOST_CODES = 20  # distinct values that are examined: the least, the greatest, the commonest
 
 
 def find_failure_codes(
@@ -32,8 +32,9 @@ def find_failure_codes(
     codes = distinct[certain].tolist()
     distinct, counts = distinct[~certain], counts[~certain]
     suspect = np.zeros(len(distinct), dtype=bool)
-    for at in {*range(len(distinct))[:_MOST_CODES], *range(len(distinct))[-_MOST_CODES:]}:
-        suspect[at] = distinct[at] not in denied and _is_conventional(float(distinct[at]))
+    at_ends = [*range(len(distinct))[:_MOST_CODES], *range(len(distinct))[-_MOST_CODES:]]
+    for at in {*at_ends, *np.argsort(-counts, kind="stable")[:_MOST_CODES]}:
+        suspect[at] = distinct[at] not in denied and _is_conventional(float(distinct[at]), distinct)
     if suspect.all():
         return sorted(codes + [value for value in distinct.tolist() if value <= -_LARGE])
     codes += [
@@ -55,11 +56,14 @@ def find_missing_codes(values: np.ndarray, denied: Collection[float] = ()) -> li
     return [code for code in find_failure_codes(values, (), denied) if is_unmistakable(code)]
 
 
-def _is_conventional(value: float) -> bool:
+def _is_conventional(value: float, distinct: np.ndarray) -> bool:
     size, text = abs(value), f"{value:.7g}"
     if size >= _HUGE:
-        is_round = re.fullmatch(r"(1|9\.9+)e\+\d+", text.lstrip("-"))
-        return bool(is_round) or bool((abs(size / _FLOAT_FILLS - 1) < _FILL_TOLERANCE).any())
+        if (abs(size / _FLOAT_FILLS - 1) < _FILL_TOLERANCE).any():
+            return True
+        # A response on a logarithmic grid reaches a power of ten in small steps.
+        below = np.abs(distinct)[np.abs(distinct) < size].max(initial=0)
+        return bool(re.fullmatch(r"-?(1|9\.9+)e\+\d+", text)) and 0 < below < size / _LARGE
     if size in _INTEGER_LIMITS or value == -1:
         return True
     is_nines = _NINES.fullmatch(text) or _NINES.fullmatch(f"{value:.12g}")
@@ -74,7 +78,8 @@ def _stands_apart(value: float, count: int, rest: np.ndarray, rest_counts: np.nd
     is_whole = bool((rest == np.round(rest)).all())
     has_wrong_sign = value < 0 <= low
     if value >= _LARGE:  # a count may reach 999 once, or be capped there
-        return is_far and (count > 1 or not is_whole or gap > _LARGE * high)
+        is_telling = count > 1 or not is_whole or gap > _LARGE * high
+        return is_far and is_telling and rest.tolist() != [0]
     if value <= -_LARGE:
         return is_far or has_wrong_sign or count > 2 * rest_counts.max()
     if len(rest) < _FEWEST_LEVELS:

@@ -6,10 +6,14 @@ A column's name and index say where a cell stands, for messages.
 import re
 import unicodedata
 import warnings
+from collections.abc import Container
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 from pandas.tseries.api import guess_datetime_format
 
 from vitalfew.core.errors import UserError
@@ -18,6 +22,7 @@ _SPREADSHEET_ERRORS = ["#n/a", "#div/0!", "#value!", "#num!", "#ref!", "#name?",
 MISSING = ["", "?", "na", "n/a", "n.a.", "<na>", "nan", "-nan", "nat", "null", *_SPREADSHEET_ERRORS]
 # Among words these may be levels, as in a design of + and -.
 MISSING_AMONG_NUMBERS = ["-", "--", "\N{EN DASH}", "\N{EM DASH}", ".", "none", "missing", "failed"]
+_PLAIN_GAPS = pa.array(["", "?", "NA"], pa.large_string())
 _INFINITE = r"[-+]?inf(inity)?"
 _CELLS_SAMPLED = 50_000
 _TRUTH = {"false": 0.0, "true": 1.0}
@@ -34,7 +39,7 @@ def _number_pattern(decimal: str, thousands: str) -> str:
     return rf"[-+]?{digits}(?:[eE][-+]?[0-9]+|[dD][-+][0-9]+)?[{_SPACES}]?%?"
 
 
-_NUMBER = {".": _number_pattern(".", ","), ",": _number_pattern(",", ".")}
+_WITH_POINT, _WITH_COMMA = _number_pattern(".", ","), _number_pattern(",", ".")
 
 
 class Typed(NamedTuple):
@@ -60,6 +65,7 @@ def as_text(column: pd.Series) -> pd.Series:
 
 
 def cell_text(value: object) -> str:
+    value = value.decode(errors="replace") if isinstance(value, bytes) else value
     return str(value).removesuffix(".0") if isinstance(value, float | np.floating) else str(value)
 
 
@@ -67,14 +73,28 @@ def spells_number(text: pd.Series) -> np.ndarray:
     return np.logical_or(*_matches(_bare(text)))
 
 
-def decimal_mark(text: pd.DataFrame, usual: str | None = ".") -> str | None:
+def decimal_mark(text: pd.DataFrame, usual: str | None = "point") -> str | None:
     """The mark that a sample of the cells proves (0.5 does, and 1.234 does not), or the usual."""
     step = 1 + text.size // _CELLS_SAMPLED
     sample = _bare(pd.Series(text.iloc[::step].to_numpy().ravel(), dtype="str").dropna())
     point, comma = _matches(sample)
     if (point & ~comma).any() != (comma & ~point).any():
-        return "." if (point & ~comma).any() else ","
+        return "point" if (point & ~comma).any() else "comma"
     return None if sample[point | comma].str.contains(",").any() else usual
+
+
+def plain_numbers(frame: pd.DataFrame, decimal: str | None, skip: Container = ()) -> pd.DataFrame:
+    """Floats for each column of bare numbers and gaps: `to_numbers`, many times faster."""
+    columns = {name: column.array for name, column in frame.items()}
+    for name, column in columns.items():
+        text = pa.array(column) if column.dtype == "str" and name not in skip else None
+        if text is None or (decimal != "point" and pc.any(pc.match_substring(text, ".")).as_py()):
+            continue
+        text = pc.replace_substring(text, ",", ".") if decimal == "comma" else text
+        with suppress(pa.ArrowInvalid):
+            numbers = pc.if_else(pc.is_in(text, _PLAIN_GAPS), None, text).cast(pa.float64())
+            columns[name] = numbers.to_numpy(zero_copy_only=False)
+    return pd.DataFrame(columns, index=frame.index, copy=False)
 
 
 def to_numbers(text: pd.Series, decimal: str | None, remedy: str = "Correct it.") -> np.ndarray:
@@ -83,25 +103,21 @@ def to_numbers(text: pd.Series, decimal: str | None, remedy: str = "Correct it."
     bare = _bare(text)
     point, comma = _matches(bare)
     if point.sum() != comma.sum():
-        decimal = "." if point.sum() > comma.sum() else ","
+        decimal = "point" if point.sum() > comma.sum() else "comma"
     infinite = bare.str.fullmatch(_INFINITE, case=False).to_numpy()
-    wrong = text.notna().to_numpy() & ~infinite & ~(comma if decimal == "," else point)
+    wrong = text.notna().to_numpy() & ~infinite & ~(comma if decimal == "comma" else point)
     if wrong.any():
-        first = int(wrong.argmax())
-        others = f" ({wrong.sum()} such cells in all)" if wrong.sum() > 1 else ""
-        fault = "has another decimal mark than the rest" if (point | comma)[first] else ""
-        raise UserError(
-            f"{place(text, first)}: {text.iloc[first][:40]!r} "
-            f"{fault or 'is not a number'}{others}. {remedy}"
-        )
+        at = int(wrong.argmax())
+        more = f" ({wrong.sum()} such cells in all)" if wrong.sum() > 1 else ""
+        fault = "has another decimal mark" if (point | comma)[at] else "is not a number"
+        raise UserError(f"{place(text, at)}: {text.iloc[at][:40]!r} {fault}{more}. {remedy}")
     if decimal is None and (marked := bare.str.contains("[.,]").to_numpy()).any():
         first = int(marked.argmax())
         raise UserError(
             f"{place(text, first)}: in {text.iloc[first]!r} the mark may set off decimals or "
-            "thousands. Name the decimal mark (--decimal point or --decimal comma), or write a "
-            "number of this column with another count of decimals than three."
+            "thousands. Use --decimal point or comma, or write a number here with four decimals."
         )
-    thousands = "." if decimal == "," else ","
+    thousands = "." if decimal == "comma" else ","
     digits = bare.str.replace(f"[{thousands}{_GROUPING}%]", "", regex=True)
     digits = digits.str.replace(",", ".").str.replace("[dD]", "e", regex=True)
     values = digits.to_numpy(dtype=object, na_value=np.nan).astype(float)
@@ -123,27 +139,12 @@ def quantity(column: pd.Series, decimal: str | None, remedy: str) -> Typed:
     lowered = text.str.lower()
     if lowered.dropna().isin(_TRUTH).all():
         return Typed(lowered.map(_TRUTH).to_numpy(dtype=float))
-    if _mostly_numbers(text[~lowered.isin(MISSING_AMONG_NUMBERS)].dropna()):
+    labels = text[~lowered.isin(MISSING_AMONG_NUMBERS)].dropna()
+    numbers, words = labels[numeric := spells_number(labels)], labels[~numeric]
+    # By cells or by distinct values, since one word such as '<LOD' may fill most of a column.
+    if len(numbers) >= max(len(words), 1) or numbers.nunique() > words.nunique():
         return Typed(to_numbers(text, decimal, remedy))
-    if not (readings := _date_readings(text)):
-        return Typed(None)
-    if not readings[0].equals(readings[-1]):
-        return Typed(None, "dates whose day and month may be swapped; write them as 2024-12-31")
-    return _days(readings[0])
-
-
-def _mostly_numbers(labels: pd.Series) -> bool:
-    """By cells or by distinct values, since one word such as '<LOD' may fill most of a column."""
-    numeric = spells_number(labels)
-    if not numeric.any() or numeric.mean() >= 0.5:
-        return bool(numeric.any())
-    return labels[numeric].nunique() > labels[~numeric].nunique()
-
-
-def finite(values: np.ndarray, column: pd.Series, remedy: str) -> np.ndarray:
-    if (infinite := np.isinf(values)).any():
-        raise UserError(f"{place(column, int(infinite.argmax()))} is infinite. {remedy}")
-    return values
+    return _dates(text)
 
 
 def _days(dates: pd.Series) -> Typed:
@@ -151,20 +152,20 @@ def _days(dates: pd.Series) -> Typed:
     return Typed(days.to_numpy(dtype=float), "holds dates, read as days since 1970-01-01")
 
 
-def _date_readings(text: pd.Series) -> list[pd.Series]:
+def _dates(text: pd.Series) -> Typed:
+    """The cells must be dates in just one way, with the day first or the month first."""
     example = text.dropna().iloc[0]
-    if re.match(r"\d{4}-\d\d-\d\d", example):
-        formats = {"ISO8601"}
-    elif re.match(r"\w+[-/., ]+\w+[-/., ]+\d{2,4}\b", example):
-        with warnings.catch_warnings(action="ignore"):
-            orders = [False] if example[:4].isdigit() else [False, True]
-            formats = {guess_datetime_format(example, dayfirst=order) or "" for order in orders}
-    else:
-        return []
-    readings = (
-        pd.to_datetime(text, format=form, errors="coerce", utc=True) for form in formats - {""}
-    )
-    return [dates for dates in readings if dates.count() == text.count()]
+    if not re.match(r"\w+[-/., ]+\w+[-/., ]+\d\d", example):
+        return Typed(None)
+    with warnings.catch_warnings(action="ignore"):
+        orders = [False] if example[:4].isdigit() else [False, True]
+        formats = {guess_datetime_format(example, dayfirst=order) for order in orders} - {None}
+    formats = {"ISO8601"} if re.match(r"\d{4}-\d\d-\d\d", example) else formats
+    tried = (pd.to_datetime(text, format=form, errors="coerce", utc=True) for form in formats)
+    readings = [dates for dates in tried if dates.count() == text.count()]
+    if readings and not readings[0].equals(readings[-1]):
+        return Typed(None, "dates whose day and month may be swapped; write them as 2024-12-31")
+    return _days(readings[0]) if readings else Typed(None)
 
 
 def _bare(text: pd.Series) -> pd.Series:
@@ -178,4 +179,4 @@ def _bare(text: pd.Series) -> pd.Series:
 
 def _matches(bare: pd.Series) -> tuple[np.ndarray, np.ndarray]:
     """Which cells are numbers with a decimal point, and which with a decimal comma."""
-    return bare.str.fullmatch(_NUMBER["."]).to_numpy(), bare.str.fullmatch(_NUMBER[","]).to_numpy()
+    return bare.str.fullmatch(_WITH_POINT).to_numpy(), bare.str.fullmatch(_WITH_COMMA).to_numpy()

@@ -3,28 +3,26 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Mapping
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from vitalfew.core.dataset import LEFT_OUT, Dataset
+from vitalfew.core.dataset import LEFT_OUT, Dataset, block_numbers
 from vitalfew.core.errors import UserError, listing
-from vitalfew.core.failure_codes import find_failure_codes, find_missing_codes
-from vitalfew.core.failures import failed_runs
+from vitalfew.core.failure_codes import find_missing_codes
+from vitalfew.core.responses import with_responses
 from vitalfew.tables import cells
 from vitalfew.tables.cells import Typed
 from vitalfew.tables.limits import check_size
-from vitalfew.tables.responses import as_series, response_numbers
 
 MAX_LEVELS = 1_000
 _IDENTIFIER_SHARE = 0.8  # of rows that bring a new label
 _RESTARTING_COUNT = 20  # a shorter count that repeats, such as 1, 2, 3, 1, 2, 3, may be a design
 _ROW = "row|run|case|obs|observation|record|sample|trial|eval|scenario|member|reali[sz]ation"
 # The first two are what an unnamed index becomes, here and in pandas, readr and Parquet.
-_ROW_LABEL = re.compile(rf"unnamed [01]|index level 0|({_ROW}) ?(id|n[or]|num|number|#)", re.I)
-_COUNTER = re.compile(rf"#|idx|index|n[or]|unnamed [\d ]+|{_ROW}", re.I)
-_INPUT_REMEDY = "Correct it, leave the column out (--exclude), or make it --categorical."
+_ROW_LABEL = re.compile(rf"unnamed [01]|index level 0|({_ROW}) ?(id|n[or]|num|number|#)")
+_COUNTER = re.compile(rf"#|idx|index|n[or]|unnamed [\d ]+|{_ROW}")
+_REMEDY = "Correct it, leave the column out (--exclude), or make it --categorical."
 
 
 def build_dataset(
@@ -35,7 +33,7 @@ def build_dataset(
     exclude: Collection[str] = (),
     categorical: Collection[str] = (),
     blocks: str | None = None,
-    decimal: str | None = ".",
+    decimal: str | None = "point",
     failure_codes: Collection[float] = (),
     not_failure_codes: Collection[float] = (),
 ) -> tuple[Dataset, list[str]]:
@@ -47,7 +45,7 @@ def build_dataset(
     check_unique(list(inputs.columns))
     numbers, remarks = response_numbers(responses, decimal)
     columns: dict[str, object] = {}
-    left_out, codes = {}, set()
+    left_out = {}
     for name, (_, column) in zip(inputs.columns, inputs.items(), strict=True):
         if name in exclude or name == blocks:
             typed = Typed(None, "marks the blocks" if name == blocks else "excluded on request")
@@ -60,29 +58,34 @@ def build_dataset(
         elif typed.remark:
             remarks.append(f"Input {name!r} {typed.remark}.")
         columns[name] = np.full(len(inputs), np.nan) if typed.values is None else typed.values
+    frame = pd.DataFrame(columns, index=pd.RangeIndex(len(inputs)))
+    labels = None if blocks is None else block_numbers(_labels(inputs[blocks]))
+    series = {name: response_numbers(table, decimal)[0] for name, table in (series or {}).items()}
+    dataset = Dataset(frame, pd.DataFrame(), left_out, blocks=labels)
+    dataset, trimmed = with_responses(dataset, numbers, series, failure_codes, not_failure_codes)
+    return dataset, remarks + trimmed
 
-    def without_codes(table: pd.DataFrame | pd.Series) -> np.ndarray:
-        values = table.to_numpy(dtype=float)
-        codes.update(found := find_failure_codes(values, failure_codes, not_failure_codes))
-        return np.where(np.isin(values, found), np.nan, values)
 
-    dataset = Dataset(
-        pd.DataFrame(columns, index=pd.RangeIndex(len(inputs))),
-        pd.DataFrame({name: without_codes(column) for name, column in numbers.items()}),
-        left_out,
-        {
-            name: as_series(without_codes(response_numbers(table, decimal)[0]), table.columns)
-            for name, table in (series or {}).items()
-        },
-        None if blocks is None else _block_numbers(inputs[blocks]),
-    )
-    failed = np.zeros(len(inputs), dtype=bool)
-    for name in dataset.response_names:
-        answered = dataset.answered(name)
-        if not (answered.any() and dataset.values(name).size):
-            raise UserError(f"Response {name!r} has no values, or a gap in every row.")
-        failed |= ~answered
-    return replace(dataset, failed_runs=failed_runs(dataset.inputs, failed, codes)), remarks
+def response_numbers(frame: pd.DataFrame, decimal: str | None) -> tuple[pd.DataFrame, list[str]]:
+    """Floats, and a sentence on each column that was coded."""
+    if all(dtype.kind in "biuf" for dtype in set(frame.dtypes)):
+        return frame.astype(float), []
+    numbers, remarks = {}, []
+    for name, column in frame.items():
+        typed = cells.quantity(column, decimal, "Correct it, or empty the cell to drop the row.")
+        numbers[name], remark = _two_classes(column) if typed.values is None else typed
+        remarks += [f"Response {name!r} {remark}."] if remark else []
+    return pd.DataFrame(numbers, index=frame.index), remarks
+
+
+def _two_classes(column: pd.Series) -> Typed:
+    text = cells.as_text(column).str.lower()
+    codes = {label: code for code, label in enumerate(sorted(text.dropna().unique()))}
+    if len(codes) > 2:
+        found = f"it holds {listing((repr(label[:30]) for label in codes), 4)}"
+        raise UserError(f"Response {column.name!r} must be numbers, or two classes: {found}.")
+    coding = " and ".join(f"{label!r} as {code}" for label, code in codes.items())
+    return Typed(text.map(codes).to_numpy(dtype=float), f"counts {coding}")
 
 
 def typed_like(frame: pd.DataFrame, fitted: pd.DataFrame) -> pd.DataFrame:
@@ -93,27 +96,24 @@ def typed_like(frame: pd.DataFrame, fitted: pd.DataFrame) -> pd.DataFrame:
             codes = dtype.categories.get_indexer(pd.Index(_labels(frame[name])))
             columns[name] = pd.Categorical.from_codes(codes, dtype=dtype)
         else:
-            values = cells.quantity(frame[name], ".", "Correct it.").values
-            if not isinstance(values, np.ndarray):
-                values = cells.to_numbers(cells.as_text(frame[name]), ".")
+            values = cells.quantity(frame[name], "point", "Correct it.").values
+            if not isinstance(values, np.ndarray):  # this names the first cell that is no number
+                values = cells.to_numbers(cells.as_text(frame[name]), "point")
             columns[name] = _amounts(values, frame[name], ()).values
     return pd.DataFrame(columns, index=pd.RangeIndex(len(frame)))
 
 
 def check_unique(names: list[str]) -> None:
-    repeated = [repr(name) for name, count in Counter(names).items() if count > 1]
-    if repeated:
+    if repeated := [repr(name) for name, count in Counter(names).items() if count > 1]:
         raise UserError(f"Several columns are named {listing(repeated)}. Give each its own name.")
 
 
-def typed_input(
-    column: pd.Series, decimal: str | None, is_first: bool, real: Collection[float] = ()
-) -> Typed:
+def typed_input(column: pd.Series, decimal: str | None, is_first: bool, real: Collection) -> Typed:
     """`real` lists numbers that are no code for a missing value."""
     if _numbers_rows(column, is_first):
         return Typed(None, "row number")
     if not isinstance(column.dtype, pd.CategoricalDtype):
-        typed = cells.quantity(column, decimal, _INPUT_REMEDY)
+        typed = cells.quantity(column, decimal, _REMEDY)
         if typed.remark:
             return typed
         if isinstance(typed.values, np.ndarray):
@@ -121,11 +121,9 @@ def typed_input(
     text = _labels(column)
     levels = pd.Categorical(text)
     count = len(levels.categories)
-    if count > 2 and count > _IDENTIFIER_SHARE * text.count():
+    if count > max(2, min(_IDENTIFIER_SHARE * text.count(), MAX_LEVELS)):
         example = text.dropna().iloc[0][:30]
-        return Typed(None, f"identifier (text that seldom repeats, such as {example!r})")
-    if count > MAX_LEVELS:
-        return Typed(None, f"text with more than {MAX_LEVELS:,} levels")
+        return Typed(None, f"identifier (text with {count:,} values, such as {example!r})")
     spellings: dict[str, str] = {}
     for level in levels.categories:
         if (other := spellings.setdefault(cells.folded(level).rstrip("."), level)) != level:
@@ -134,21 +132,16 @@ def typed_input(
 
 
 def _labels(column: pd.Series) -> pd.Series:
-    return cells.as_text(column).str.normalize("NFC")
+    return cells.as_text(column).str.normalize("NFC").str.replace("\N{NO-BREAK SPACE}", " ")
 
 
 def _amounts(values: np.ndarray, column: pd.Series, real: Collection[float]) -> Typed:
-    codes = find_missing_codes(cells.finite(values, column, _INPUT_REMEDY), real)
-    if not codes:
+    if (infinite := np.isinf(values)).any():
+        raise UserError(f"{cells.place(column, int(infinite.argmax()))} is infinite. {_REMEDY}")
+    if not (codes := find_missing_codes(values, real)):
         return Typed(values)
     remark = f"holds {listing(f'{code:g}' for code in codes)}, taken as the code of a missing value"
     return Typed(np.where(np.isin(values, codes), np.nan, values), remark)
-
-
-def _block_numbers(column: pd.Series) -> np.ndarray:
-    """A row without a label is a block of its own."""
-    codes = pd.factorize(_labels(column))[0]
-    return np.where(codes < 0, codes.max() + np.cumsum(codes < 0), codes)
 
 
 def _numbers_rows(column: pd.Series, is_first: bool) -> bool:

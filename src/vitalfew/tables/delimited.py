@@ -5,32 +5,25 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from functools import partial
 from itertools import chain, islice
-from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 import chardet
 import pyarrow as pa
 
 from vitalfew.core.errors import UserError
+from vitalfew.tables.cells import decimal_mark
 from vitalfew.tables.header import COMMENT, HEAD_ROWS, Row, is_number
-from vitalfew.tables.limits import MAX_COLUMNS, MAX_MEGABYTES, check_bytes, check_size
-
-if TYPE_CHECKING:
-    from _csv import Reader
+from vitalfew.tables.layout import arrange
+from vitalfew.tables.limits import MAX_COLUMNS, check_bytes, check_size
+from vitalfew.tables.options import TableOptions
+from vitalfew.tables.table import Table
 
 # In order of preference. A separator of wide gaps lets aligned names hold single spaces.
-SEPARATORS = {
-    "tabs": "\t",
-    "semicolons": ";",
-    "bars": "|",
-    "commas": ",",
-    "spaces": " ",
-    "wide spaces": "\t",
-    "line ends": "\x1f",
-}
+SEPARATORS = {"tabs": "\t", "semicolons": ";", "bars": "|", "commas": ",", "spaces": " "}
+SEPARATORS |= {"wide spaces": "\t", "line ends": "\x1f"}
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 _COMPRESSIONS = {b"\x1f\x8b\x08": "gzip", b"BZh": "bz2", b"\x28\xb5\x2f": "zstd"}
 # How other files start, once unpacked.
@@ -49,23 +42,21 @@ _SEPARATING_COMMA = re.compile(r"\d,(?!\d+([eE]\S+)?$|\d{3}\b)")
 _TWO_NUMBERS = re.compile(r"\s*[-+]?[\d.]+(,|\s+(?!\d{3}\b)[-+]?[\d.]+(\s.*)?)")
 
 
-@contextmanager
-def open_text(path: Path, encoding: str | None) -> Iterator[tuple[Iterator[Row], str, str]]:
-    """The rows, the name of their separator, and the encoding."""
-    check_bytes(path.stat().st_size, MAX_MEGABYTES)
-    with path.open("rb") as raw:
+def read_text(options: TableOptions, tidy: bool) -> Table:
+    check_bytes(options.path.stat().st_size)
+    with options.path.open("rb") as raw:
         compression = _COMPRESSIONS.get(raw.read(3))
-    stream = partial(pa.input_stream, path, compression, _BLOCK)
+    stream = partial(pa.input_stream, options.path, compression, _BLOCK)
     n_lines, sample = _survey(stream())
     found = chardet.detect(sample, max_bytes=_BLOCK, include_encodings=_ENCODINGS)
-    if not (encoding := encoding or found["encoding"]):
+    if not (encoding := options.encoding or found["encoding"]):
         raise UserError("It is not text, xlsx, Parquet or NetCDF. Save the table as one of those.")
     try:
         file = io.TextIOWrapper(stream(), encoding)
     except LookupError:
         raise UserError(f"There is no encoding {encoding!r}. Try one such as cp1250.") from None
-    with file:
-        try:
+    try:
+        with file:
             lines = _lines(file)
             head = list(islice(lines, HEAD_ROWS))
             if 2 * sum(bool(_WRAPPED.fullmatch(line)) for line in head) > len(head):
@@ -74,11 +65,16 @@ def open_text(path: Path, encoding: str | None) -> Iterator[tuple[Iterator[Row],
             separator = max(fits, key=lambda name: fits[name][0])
             width = fits[separator][1]
             check_size(n_lines - HEAD_ROWS, width)
-            yield _rows(chain(head, lines), separator, width), separator, encoding
-        except UnicodeError:
-            raise UserError(
-                f"It is not {encoding} text. Save it as CSV UTF-8 or xlsx, or name its --encoding."
-            ) from None
+            rows = _rows(chain(head, lines), separator, width)
+            kind = "aligned" if "spaces" in separator else "delimited"
+            table = arrange(rows, options.header_row, f"separated by {separator}", kind, tidy)
+    except UnicodeError:
+        raise UserError(f"It is not {encoding} text. Use UTF-8, or name its --encoding.") from None
+    usual = None if separator in ("tabs", "semicolons") else "point"
+    table.decimal = options.decimal or decimal_mark(table.frame, usual)
+    table.form += ", decimal commas" if table.decimal == "comma" else ""
+    table.form += "" if "utf" in encoding.lower() else f", {encoding}"
+    return table
 
 
 def _lines(file: io.TextIOWrapper) -> Iterator[str]:
@@ -90,11 +86,10 @@ def _lines(file: io.TextIOWrapper) -> Iterator[str]:
 
 def _unwrapped(line: str) -> str:
     """Spreadsheets put quotes around a whole line that they did not split."""
-    wrapped = _WRAPPED.fullmatch(line)
-    return wrapped[1].replace('""', '"') + "\n" if wrapped else line
+    return match[1].replace('""', '"') + "\n" if (match := _WRAPPED.fullmatch(line)) else line
 
 
-def _split(lines: Iterable[str], separator: str) -> "Reader":
+def _split(lines: Iterable[str], separator: str) -> Any:
     if separator == "spaces":
         lines = (line.strip().replace("\t", " ") for line in lines)
     elif separator == "wide spaces":
@@ -111,9 +106,7 @@ def _rows(lines: Iterable[str], separator: str, width: int) -> Iterator[Row]:
             yield number, cells
             number, line = number + 1, reader.line_num
     except csv.Error:
-        raise UserError(
-            f"Row {number} opens a quotation mark that is not closed. Close or delete it."
-        ) from None
+        raise UserError(f"Row {number} opens a quotation mark that is not closed.") from None
 
 
 def _swallows_rows(cells: list[str], separator: str, width: int) -> bool:
@@ -158,7 +151,7 @@ def _survey(stream: pa.NativeFile) -> tuple[int, bytes]:
                     raise UserError(f"It is {kind} first.")
             size, feeds = size + len(block), feeds + block.count(b"\n")
             returns += 0 if feeds else block.count(b"\r")
-            check_bytes(size, MAX_MEGABYTES)
+            check_bytes(size)
             if not sample and (b"\0" in block or not block.isascii()):
                 sample = block
     return max(feeds, returns), sample

@@ -17,6 +17,7 @@ _MISTYPED = re.compile(r"[-+]?(\d[\dOolI.,]*|[OolI][.,]\d+|\d+[.,]\w+)")
 COMMENT_MARK = "(?:#|%|!|//)"
 COMMENT = re.compile(rf"\s*(##|{COMMENT_MARK}\s+(?!of\b)(?=\S))")
 _SUMMARY = re.compile(r"((grand )?totals?|sum|mean|average|median|min|max|sd|std|count):?", re.I)
+_NAMES_OR_DATA = "Row {0} may be column names or data. Say which: --header-row {0}, or 0 for none."
 
 
 def is_number(cell: str) -> bool:
@@ -55,24 +56,23 @@ class Shape:
             if not (is_number(cell) or _is_gap(cell) or _MISTYPED.fullmatch(cell))
         ]
 
-    def is_wide(self, cells: list[str]) -> bool:
-        return 2 * (_filled(cells) + (not cells[0].strip())) > self.filled
-
     def is_data(self, cells: list[str]) -> bool:
         return bool(self.over_numbers(cells)) and not self.words(cells)
 
+    def is_names(self, cells: list[str]) -> bool:
+        """Words above numbers, across most of the table's width."""
+        return bool(self.words(cells)) and 2 * (_filled(cells) + (not cells[0])) > self.filled
+
     def holds_units(self, cells: list[str], tidy: bool) -> bool:
-        if cells[0] == "" and set(cells) == {"", "-"}:
+        if set(cells) - {""} == {"-"}:
             return len(self.over_numbers(cells)) > 1
         return tidy and len(self.words(cells)) > 1 and not any(map(is_number, set(cells) - {"1"}))
 
     def is_footnote(self, cells: list[str], tidy: bool) -> bool:
-        label = next(filter(None, map(str.strip, cells)))
-        if label == "```":
-            return True
-        if not tidy or is_number(label) or _is_gap(label) or self.filled < 2:
-            return False
         first = next(at for at, cell in enumerate(cells) if cell.strip())
+        label = cells[first].strip()
+        if not tidy or is_number(label) or _is_gap(label) or self.filled < 2:
+            return label == "```"
         if _SUMMARY.fullmatch(label):  # unless it is a level, such as the max of min and max
             return self.column(first).count(cells[first]) < 2
         return not any(map(is_number, cells)) and (_filled(cells) == 1 or len(cells) != self.length)
@@ -80,66 +80,48 @@ class Shape:
 
 def find_start(head: list[Row], shape: Shape, header_row: int | None) -> tuple[int, bool]:
     """The position of the table's first row, and whether that is a header."""
+    numbers, rows = [number for number, _ in head], [cells for _, cells in head]
     if header_row:
-        numbers = [number for number, _ in head]
         if header_row not in numbers:
             raise UserError(f"Row {header_row} is empty, so it cannot be the header.")
         return numbers.index(header_row), True
-    rows = [cells for _, cells in head]
-    full = (at for at, cells in enumerate(rows) if 4 * _filled(cells) >= 3 * shape.filled)
+    full = [at for at, cells in enumerate(rows) if 4 * _filled(cells) >= 3 * shape.filled]
     if not shape.numeric:
-        return next(full), header_row is None
-
-    def is_names(at: int) -> bool:
-        return bool(shape.words(rows[at])) and shape.is_wide(rows[at])
-
-    def is_detail(at: int) -> bool:
-        """A lone row of numbers between two different rows of names belongs to the preamble."""
-        if not (0 < at < len(rows) - 3 and is_names(at + 1)) or rows[at + 1] in rows[:at]:
-            return False
-        return len(shape.words(rows[at + 1])) == len(shape.numeric) and not shape.is_data(
-            rows[at - 1]
-        )
-
-    end = next((at for at in full if shape.is_data(rows[at]) and not is_detail(at)), len(rows) - 1)
-    details = [at for at in range(end) if shape.is_data(rows[at]) and is_detail(at)]
-    candidates = list(filter(is_names, range(max(details, default=0), end)))
+        return full[0], header_row is None
+    # A row of numbers above new names, with no number among them, belongs to a preamble.
+    data = (at for at in full if shape.is_data(rows[at]) and not _new_names(rows, at + 1, shape))
+    end = next(data, len(rows) - 1)
+    figures = [at for at in range(end) if shape.is_data(rows[at])]
+    candidates = [at for at in range(end) if shape.is_names(rows[at])]
     if header_row == 0 or not candidates:
-        start = next((at for at in range(end) if shape.is_data(rows[at])), end)
+        start = min([*figures, end])
         if header_row is None and _numbers_as_names(rows[start], shape):
-            raise _names_or_data(head[start][0])
+            raise UserError(_NAMES_OR_DATA.format(numbers[start]))
         return start, False
 
-    def fit(at: int) -> tuple[bool, bool, int]:
+    def fit(at: int) -> tuple[bool, bool, bool, int]:
+        """No wider than the data, below the preamble's numbers, no comment, and many labels."""
         cells = [cell.strip() for cell in rows[at] if cell.strip()]
         comment = bool(COMMENT.match(" ".join(cells)))
         labels = {cell for cell in cells if not (is_number(cell) or cell[0] in "([")} - {"#"}
-        too_long = len(cells) - comment > shape.length
-        return not too_long, not comment or at == candidates[-1], len(labels)
+        is_narrow, is_low = len(cells) - comment <= shape.length, at > max(figures, default=-1)
+        return is_narrow, is_low, not comment or at == candidates[-1], len(labels)
 
-    best = max(map(fit, candidates))
-    tied = [at for at in candidates if fit(at) == best]
-    last = rows.index(rows[tied[-1]])  # a header may be repeated
-    rivals = [at for at in tied if head[at][0] + 1 == head[last][0]]
-    between = rows[candidates[0] : last]
-    if any(shape.is_data(cells) and sum(map(is_number, cells)) > 1 for cells in between):
-        rivals = candidates
+    best = rows.index(rows[max(reversed(candidates), key=fit)])  # a header may be repeated
+    rivals = [at for at in candidates if fit(at) == fit(best) and numbers[at] + 1 == numbers[best]]
+    rivals += [at for at in candidates if at < best and {at + 1, at + 2} <= {*figures}]
     if rivals:
-        raise UserError(
-            f"Rows {head[rivals[0]][0]} and {head[last][0]} both look like column names. "
-            "Delete one, or name the right one with --header-row."
-        )
-    figures = list(filter(is_number, shape.over_numbers(rows[last])))
-    if len(figures) >= len(shape.words(rows[last])) and not (len(figures) > 2 and _steps(figures)):
-        raise _names_or_data(head[last][0])
-    return last, True
+        both = f"Rows {numbers[rivals[0]]} and {numbers[best]} both look like column names."
+        raise UserError(f"{both} Delete one, or name the right one with --header-row.")
+    named = list(filter(is_number, shape.over_numbers(rows[best])))
+    if len(named) >= len(shape.words(rows[best])) and not (len(named) > 2 and _steps(named)):
+        raise UserError(_NAMES_OR_DATA.format(numbers[best]))
+    return best, True
 
 
-def _names_or_data(number: int) -> UserError:
-    return UserError(
-        f"Row {number} may be column names or data. Add names that are not numbers, "
-        f"or say which: --header-row {number}, or --header-row 0 for no header."
-    )
+def _new_names(rows: list[list[str]], at: int, shape: Shape) -> bool:
+    is_new = 1 < at < len(rows) - 2 and rows[at] not in rows[:at]
+    return is_new and len(set(shape.words(rows[at]))) == len(shape.numeric) > 1
 
 
 def _steps(cells: list[str]) -> set[float]:
@@ -153,11 +135,9 @@ def _steps(cells: list[str]) -> set[float]:
 def _numbers_as_names(cells: list[str], shape: Shape) -> bool:
     """Such as 0, 1, 2 or wavelengths: whole, in order, and unlike the rows below."""
     values = shape.over_numbers(cells)
-    if len(values) < 2 or not all(map(str.isdigit, values)):
-        return False
     below = [cell for row in shape.rows if row is not cells for cell in shape.over_numbers(row)]
     finer = 2 * sum(bool(re.search(r"[.,]\d\d", cell)) for cell in below) > len(below)
-    steps = _steps(values)
+    steps = _steps(values) if all(map(str.isdigit, values)) else set()
     return (bool(steps) and finer) or (len(values) > 3 and steps == {1})
 
 
@@ -173,8 +153,7 @@ def column_names(header: list[str], body: list[Row], kind: str) -> list[str]:
         names[0] = names[0][comment.end() :].strip()
     # R writes row names without a name for their column.
     shifted = kind != "sheet" and all(len(cells) == len(names) + 1 and cells[-1] for cells in rows)
-    labels = {cells[0] for cells in rows if re.fullmatch(r"\d+|\D.*", cells[0])}
-    labels -= {cells[0] for cells in rows if is_number(cells[0]) and not cells[0].isdigit()}
+    labels = {label for label, *_ in rows if label.isdigit() or (label and not is_number(label))}
     return ["", *names] if rows and shifted and len(labels) == len(rows) else names
 
 

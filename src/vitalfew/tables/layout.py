@@ -32,11 +32,10 @@ def arrange(rows: Iterator[Row], header_row: int | None, form: str, kind: str, t
         raise UserError("It is empty. Check that it was saved in full.")
     shape = Shape([cells for _, cells in head])
     start, headed = find_start(head, shape, header_row)
-    above, body = head[:start], head[start + headed :]
+    skipped, body = head[:start], head[start + headed :]
     names = column_names(head[start][1], body, kind) if headed else None
     if names and len(body) > 1 and shape.holds_units(body[0][1], tidy):
-        above.append(body.pop(0))
-    skipped = [(number, cells) for number, cells in above if cells[0].strip() != "sep="]
+        skipped.append(body.pop(0))
     first = head[start][1]
     width = len(names) if names else len(first) if kind == "aligned" else shape.length
     short: list[str] = []
@@ -51,9 +50,8 @@ def arrange(rows: Iterator[Row], header_row: int | None, form: str, kind: str, t
                 notes.append(row)
             else:
                 for kept in (*notes, row):
-                    if kind != "sheet" and len(kept[1]) != width:
-                        _check_width(kept, width, kind)
-                        short.extend([str(kept[0])] if len(kept[1]) < width else [])
+                    if kind != "sheet" and _ends_early(kept, width, kind):
+                        short.append(str(kept[0]))
                     yield kept
                 notes.clear()
         skipped.extend(notes)
@@ -67,14 +65,15 @@ def arrange(rows: Iterator[Row], header_row: int | None, form: str, kind: str, t
     return table
 
 
-def _check_width(row: Row, width: int, kind: str) -> None:
+def _ends_early(row: Row, width: int, kind: str) -> bool:
+    """A row that is too long is refused, and so is a short one whose gaps cannot be placed."""
     number, cells = row
-    if kind == "aligned":
+    if kind == "aligned" and len(cells) != width:
         remedy = "Write NA for a missing value, and put quotes around text with spaces."
     elif any(map(str.strip, cells[width:])):
         remedy = "Put quotes around a cell that holds the separator, and name every column."
     else:
-        return
+        return len(cells) < width
     raise UserError(f"Row {number} has {len(cells)} cells, but the table has {width}. {remedy}")
 
 
@@ -82,7 +81,6 @@ def _table(rows: Iterator[Row], width: int, names: list[str] | None, form: str) 
     """Text is packed in blocks as it is read: a Python string for each cell would be huge."""
     parts: defaultdict[int, list[pa.Array]] = defaultdict(list)
     numbers: list[int] = []
-    filled = np.zeros(0, dtype=int)  # the positions of the columns that hold anything
     while block := list(islice(rows, max(1, _CELLS_AT_ONCE // width))):
         width = max(width, *(len(cells) for _, cells in block))
         check_size(len(numbers) + len(block), width)
@@ -91,20 +89,18 @@ def _table(rows: Iterator[Row], width: int, names: list[str] | None, form: str) 
         packed = pc.utf8_trim_whitespace(pa.array(list(flat), pa.large_string())).take(by_column)
         if pc.any(pc.starts_with(packed, "'")).as_py():
             packed = pc.replace_substring_regex(packed, _GUARD, r"\1")
-        sizes = pc.binary_length(packed).to_numpy().reshape(width, -1)
-        filled = np.union1d(filled, np.flatnonzero(sizes.any(axis=1)))
         for at in range(width):
             if numbers and at not in parts:
                 parts[at].append(pa.repeat(pa.scalar("", pa.large_string()), len(numbers)))
             parts[at].append(packed.slice(at * len(block), len(block)))
         numbers += (number for number, _ in block)
-    positions = {at + 1: f"unnamed {at + 1}" if names else str(at + 1) for at in filled.tolist()}
-    positions |= {at: re.sub(_GUARD, r"\1", name) for at, name in enumerate(names or [], 1) if name}
-    positions = dict(sorted(positions.items()))
+    positions, columns = {}, {}
+    for at in range(width):
+        name = re.sub(_GUARD, r"\1", names[at]) if names and at < len(names) else ""
+        column = pd.array(pa.chunked_array(parts[at], pa.large_string()), dtype="str")
+        if name or any(column):
+            positions[at + 1] = name or (f"unnamed {at + 1}" if names else str(at + 1))
+            columns[positions[at + 1]] = column
     check_unique(list(positions.values()))
-    columns = {
-        name: pd.array(pa.chunked_array(parts[at - 1], pa.large_string()), dtype="str")
-        for at, name in positions.items()
-    }
     frame = pd.DataFrame(columns, index=pd.Index(numbers, dtype=int), copy=False)
     return Table(frame, positions, form + ("" if names else ", no header"), headed=bool(names))

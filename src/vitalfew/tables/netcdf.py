@@ -1,6 +1,7 @@
 """An ensemble in a NetCDF file: a column for each variable that has one value per run."""
 
 from functools import partial
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -26,13 +27,11 @@ def read_netcdf(path: Path, runs: str | None) -> Table:
         usual = [name for name in dimensions if name.lower() in _RUN_DIMENSIONS] or dimensions
         runs = runs or (usual[0] if len(usual) == 1 else None)
         if runs is None or runs not in dimensions:
-            raise UserError(
-                f"Name the runs' dimension with --run-dimension: {listing(dimensions)}."
-            )
+            raise UserError(f"Choose a --run-dimension among {listing(dimensions)}.")
         along = {str(name): data[name] for name in data.variables if runs in data[name].dims}
         names = [name for name, variable in along.items() if variable.ndim == 1]
         check_size(data.sizes[runs], len(names))
-        columns = {name: _values(along.pop(name)) for name in names}
+        columns = {name: along.pop(name).to_numpy() for name in names}
     frame = pd.DataFrame(columns, index=pd.RangeIndex(1, data.sizes[runs] + 1))
     table = Table(frame, dict(enumerate(names, 1)), f"NetCDF, runs along {runs!r}")
     table.arrays = {name: partial(_flat, array, runs, frame.index) for name, array in along.items()}
@@ -43,11 +42,5 @@ def _flat(array: Any, runs: str, rows: pd.Index) -> pd.DataFrame:
     """A column for each position, named by its coordinates. The last axis runs fastest."""
     check_size(len(rows), array.size // len(rows), most_columns=array.size)
     array = array.transpose(runs, ...)
-    places = pd.MultiIndex.from_product([_values(array[axis]) for axis in array.dims[1:]])
-    labels = [", ".join(map(str, place)) for place in places]
-    return pd.DataFrame(array.to_numpy().reshape(len(rows), -1), rows, labels, copy=False)
-
-
-def _values(variable: Any) -> Any:
-    values = variable.to_numpy()
-    return values.astype(str) if values.dtype.kind == "S" else values
+    places = product(*(array[axis].to_numpy().astype(str) for axis in array.dims[1:]))
+    return pd.DataFrame(array.to_numpy().reshape(len(rows), -1), rows, list(map(", ".join, places)))

@@ -6,8 +6,6 @@ from typing import Literal
 
 from vitalfew.core.options import option
 
-DecimalMark = Literal["point", "comma"]
-
 
 @dataclass(frozen=True)
 class TableOptions:
@@ -23,13 +21,11 @@ class TableOptions:
     header_row: int | None = option(
         "The row of column names, from 1, or 0 for none. By default it is found.", None, ge=0
     )
-    decimal: DecimalMark | None = option(
+    decimal: Literal["point", "comma"] | None = option(
         "The decimal mark, where the numbers do not show it (1.234 or 1,234).", None
     )
     sheet: str | None = option("The workbook's sheet, where several hold a table.", None)
-    encoding: str | None = option(
-        "The text encoding, where it is not UTF-8, UTF-16 or Windows-1252.", None
-    )
+    encoding: str | None = option("The encoding, if not UTF-8, UTF-16 or Windows-1252.", None)
     inputs: list[str] = option("The columns that are inputs. By default, all the others.", list)
     series: list[str] = option(
         "Responses of many columns each, as a pattern or range: `flow_*`, or `flow=12:36`.", list

@@ -2,15 +2,14 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable
-from contextlib import suppress
 from dataclasses import dataclass, field
 
+import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from vitalfew.core.errors import UserError, suggest
-from vitalfew.tables.cells import folded
+from vitalfew.tables.cells import folded, plain_numbers
+from vitalfew.tables.columns import typed_input
 
 
 @dataclass
@@ -18,18 +17,18 @@ class Table:
     frame: pd.DataFrame  # text, or the format's own types; indexed by row number in the file
     positions: dict[int, str]  # a column's number in the file -> its name
     form: str  # how it was saved, in a few words
-    decimal: str | None = "."  # for columns whose own cells leave it open
+    decimal: str | None = "point"  # for columns whose own cells leave it open
     headed: bool = True
     remarks: list[str] = field(default_factory=list)
     arrays: dict[str, Callable[[], pd.DataFrame]] = field(default_factory=dict)  # read on demand
 
     @property
     def names(self) -> list[str]:
-        return list(self.positions.values())
+        return [*self.positions.values(), *self.arrays]
 
     def find(self, wanted: str) -> list[str]:
         """The columns or arrays that a name, a number, a pattern or a range means."""
-        names = [*self.names, *self.arrays]
+        names = self.names
         if name := self._one(wanted, names):
             return [name]
         ends = [self._one(end, names) for end in re.split(r":|\.\.|(?<=\d)-(?=\d)", wanted)]
@@ -43,7 +42,7 @@ class Table:
         names = []
         for spelling in wanted:
             if not (found := self.find(spelling)):
-                hint = suggest(spelling, [*self.names, *self.arrays])
+                hint = suggest(spelling, self.names)
                 if spelling.isdecimal() or not self.headed:
                     hint = f"Its columns are numbered 1 to {max(self.positions, default=0)}."
                 raise UserError(f"It has no column {spelling!r}. {hint}")
@@ -55,26 +54,16 @@ class Table:
         is_number = re.fullmatch(r"[0-9]{1,9}", wanted.strip())
         return self.positions.get(int(wanted)) if is_number and not name else name
 
-    def columns(self, names: Iterable[str], keep_text: Collection[str] = ()) -> pd.DataFrame:
-        """These columns, as floats where they hold nothing but bare numbers and gaps.
+    def is_unusable(self, name: str) -> bool:
+        """Whether the column is empty, or only labels the rows."""
+        if name in self.arrays:
+            return False
+        column = self.columns([name])[name].replace([np.inf, -np.inf], np.nan)
+        values = typed_input(column, self.decimal, name == self.names[0], ()).values
+        return values is None or bool(pd.isna(values).all())
 
-        Only a short cut: the rules for cells give the same numbers, many times more slowly.
-        """
-        columns = {name: self.frame[name].array for name in names}
-        gaps = pa.array(["", "?", "NA"], pa.large_string())
-        for name, column in columns.items():
-            if name in keep_text or not isinstance(column.dtype, pd.StringDtype):
-                continue
-            text = pa.array(column)
-            if self.decimal != "." and pc.any(pc.match_substring(text, ".")).as_py():
-                continue
-            if self.decimal == ",":
-                text = pc.replace_substring(text, ",", ".")
-            if pc.any(is_gap := pc.is_in(text, gaps)).as_py():
-                text = pc.if_else(is_gap, None, text)
-            with suppress(pa.ArrowInvalid):
-                columns[name] = text.cast(pa.float64()).to_numpy(zero_copy_only=False)
-        return pd.DataFrame(columns, index=self.frame.index, copy=False)
+    def columns(self, names: Iterable[str], keep_text: Collection[str] = ()) -> pd.DataFrame:
+        return plain_numbers(self.frame[list(names)], self.decimal, keep_text)
 
 
 def match_name(wanted: str, names: list[str]) -> str | None:

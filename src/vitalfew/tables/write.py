@@ -13,6 +13,10 @@ _PLAIN_NUMBER = re.compile(r"[-+]?[0-9]*\.?[0-9]+([eE][-+]?[0-9]+)?")
 
 
 def write_csv(path: Path, frame: pd.DataFrame) -> None:
+    write_text(path, csv_text(frame))
+
+
+def csv_text(frame: pd.DataFrame) -> str:
     """Text that could start a formula gets a leading apostrophe, which `read_frame` removes."""
     safe = frame.copy(deep=False)
     for position, dtype in enumerate(frame.dtypes):
@@ -21,7 +25,7 @@ def write_csv(path: Path, frame: pd.DataFrame) -> None:
             safe.isetitem(position, values.to_numpy())
     text = safe.to_csv(index=False, header=list(map(_cell, frame)), lineterminator="\n")
     # Excel needs the mark to see UTF-8; ASCII is spared it, for the sake of plainer readers.
-    write_text(path, text if text.isascii() else "\N{BYTE ORDER MARK}" + text)
+    return text if text.isascii() else "\N{BYTE ORDER MARK}" + text
 
 
 def _cell(value: object) -> str:
