@@ -1,5 +1,6 @@
 """The joint distribution of a simulator's inputs. Every new point comes from here."""
 
+import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -8,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from vitalfew.core.errors import UserError
 from vitalfew.inputs.block import Block, Columns
 from vitalfew.inputs.definition import Input, Value
 from vitalfew.inputs.extremes import random_ends, tied_extremes
@@ -69,8 +71,17 @@ class Space:
         return blocks_of(self._specs, self.marginals, *ties) if any(ties) else []
 
     def check(self) -> None:
-        """Refuse a faulty distribution or tie, and ties that leave almost no room."""
+        """Refuse a faulty distribution, group or tie, and ties that leave almost no room."""
         _ = self.marginals  # building them checks them
+        spellings: dict[str, str] = {}
+        for group in self.groups:
+            folded = unicodedata.normalize("NFKC", group).casefold().rstrip(".")
+            # SALib makes an input without a group into a group of the same name.
+            if group not in self._specs and spellings.setdefault(folded, group) != group:
+                raise UserError(
+                    f"The groups {spellings[folded]!r} and {group!r} differ only in spelling. "
+                    "Write them alike, or give them distinct names."
+                )
         for block in self.tied_blocks:
             block.check_room()
             if block.conditions and any(spec.nominal is not None for spec in block.inputs):
@@ -212,10 +223,13 @@ class Space:
         return {spec.name: _numbers(spec, points[spec.name]) for spec in inputs}
 
     def _updated(self, points: pd.DataFrame, new: Columns) -> pd.DataFrame:
-        if not new:
-            return points.copy()
-        changed = self.as_points(new).set_axis(points.index)
-        return pd.concat([points.drop(columns=list(new)), changed], axis=1)[points.columns]
+        # Written into a copy: joining columns would leave a frame that is slow to work with.
+        updated = points.copy()
+        if numeric := [name for name in new if not self._specs[name].levels]:
+            updated.loc[:, numeric] = np.column_stack([new[name] for name in numeric])
+        for name in new.keys() - set(numeric):
+            updated[name] = _typed(self._specs[name], new[name])
+        return updated
 
     def _requirements(
         self, points: pd.DataFrame, tolerance: float
