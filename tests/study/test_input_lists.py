@@ -79,6 +79,7 @@ def test_inputs_may_be_called_names_and_bounds(tmp_path):
         ("name,lower,upper,distributon\nk,1,2,log-uniform", "'distribution'"),
         ("name,lower,upper,dist\nk,1,2,norm", "no mean"),
         ("name,lower,upper,group\nk,1,2,soil\nm,1,2,Soil", "'soil' and 'Soil'"),
+        ("# name,lower,upper,distribution\nk,1,2,log-uniform", "fourth column"),
         ("k 1 2 norm\nm 1 2 norm", "fourth column"),
         ("k 1 2 NA gauss", "inputs.txt.*'gauss'"),
         ("k 1 2 NA truncnorm", "lower, upper, mean, sd"),

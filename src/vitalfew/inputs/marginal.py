@@ -106,8 +106,8 @@ class FromScipy:
             raise UserError(f"Input {spec.name!r}: SciPy's {family.name} is undefined at {given}.")
         self.lower = float(start if spec.lower is None else max(start, spec.lower))
         self.upper = float(end if spec.upper is None else min(end, spec.upper))
-        given = [bound for bound in (spec.lower, spec.upper) if bound is not None]
-        is_within = np.allclose(given, np.clip(given, start, end))
+        bounds = [bound for bound in (spec.lower, spec.upper) if bound is not None]
+        is_within = np.allclose(bounds, np.clip(bounds, start, end))
         if spec.is_from_scipy and np.isfinite(end - start) and not is_within:
             raise UserError(
                 f"Input {spec.name!r} ({spec.distribution}) lies between {start:g} and {end:g}. "

@@ -113,7 +113,7 @@ def _read_inputs(path: Path) -> Any:
         frame = as_numbers(frame, list(frame.columns)[1:3])
         with naming(path):
             return salib.read_parameters(frame.to_numpy().tolist())
-    frame = as_numbers(frame, [name for name in frame if _heading(name) in _NUMBER_COLUMNS])
+    frame = as_numbers(frame, [name for name in frame.columns if _heading(name) in _NUMBER_COLUMNS])
     with naming(path):
         return _from_table(frame)
 

@@ -7,10 +7,11 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from vitalfew.core.errors import UserError, suggest
+from vitalfew.inputs.definition import OWN_DISTRIBUTIONS
 
 # For each of SALib's distributions: ours, and what its "bounds" mean, in each length allowed.
 # As in SALib.util.scale_samples. A peak is given as a share of the width.
-_MEANINGS = {
+_MEANINGS: dict[str, tuple[str, list[tuple[str, ...]]]] = {
     "unif": ("uniform", [("lower", "upper")]),
     "logunif": ("log-uniform", [("lower", "upper")]),
     "norm": ("normal", [("mean", "sd")]),
@@ -32,7 +33,7 @@ def problem_entries(problem: Mapping[str, Any]) -> list[dict[str, Any]]:
     names = problem.get("names")
     if not isinstance(names, list) or problem.get("num_vars", len(names)) != len(names):
         raise UserError("A SALib problem needs `names`, a list with `num_vars` entries.")
-    lists = {
+    lists: dict[str, Any] = {
         "bounds": problem.get("bounds"),
         "dists": problem.get("dists") or ["unif"] * len(names),
         "groups": problem.get("groups") or names,
@@ -70,10 +71,10 @@ def read_parameters(rows: list[list[Any]]) -> list[dict[str, Any]]:
 
     cells = [[str(cell).strip() for cell in [*row, "", ""][:5]] for row in rows]
     for name, _, _, group, distribution in cells:
-        if group in _MEANINGS and not distribution:
+        if (group in _MEANINGS or group in OWN_DISTRIBUTIONS) and not distribution:
             raise UserError(
                 f"SALib's fourth column is the group, but {name!r} has {group!r} there. "
-                "Put NA before it."
+                "Put NA before it, or give the file a header without a #."
             )
     has_groups = len({row[3] for row in cells}) > 1  # SALib refuses a single group
     with TemporaryDirectory() as folder:
@@ -99,7 +100,7 @@ def _entry(name: Any, numbers: Any, code: Any) -> dict[str, Any]:
     if keys is None:
         needed = ", ".join(forms[0])
         raise UserError(f"{name!r} ({code}) needs the numbers [{needed}], not {numbers}.")
-    options = dict(zip(keys, numbers, strict=True))
+    options: dict[str, Any] = dict(zip(keys, numbers, strict=True))
     if code == "truncnorm":
         options = {key: x for key, x in options.items() if abs(x) != float("inf")}
     if code == "triang":

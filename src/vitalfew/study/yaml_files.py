@@ -53,8 +53,8 @@ def as_written(config: Mapping[str, Any], files: Iterable[Path | str]) -> dict[s
     may be one section of its parent's files.
     """
     paths = list(map(Path, files))
-    written = reduce(_merged, map(read_yaml, paths), {})
-    misread = reduce(_merged, map(read_as_snakemake, paths), {})
+    written: Any = reduce(_merged, map(read_yaml, paths), {})
+    misread: Any = reduce(_merged, map(read_as_snakemake, paths), {})
     sections = [(misread, written)] + [
         (section, written[key])
         for key, section in misread.items()
