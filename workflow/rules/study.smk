@@ -64,4 +64,4 @@ if CONTROLLER.is_dry_run:
 
 onsuccess:
     if PLAN.receipt.exists():
-        print(answer_text(OUT), earlier_answer_notice(OUT, PLAN.receipt), sep="\n")
+        print(f"{answer_text(OUT)}\n{earlier_answer_notice(OUT, PLAN.receipt)}".rstrip())

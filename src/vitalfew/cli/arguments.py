@@ -60,6 +60,11 @@ def build_parser() -> ArgumentParser:
 
     run = command("run", "Run a study, or resume or extend it.")
     run.add_argument("study", type=Path, metavar="STUDY.yaml")
+    run.add_argument(
+        "--retry-failed",
+        action="store_true",
+        help="make the failed runs again, once their cause is mended",
+    )
     _add_study_flags(run)
 
     paper = command("paper", "Rebuild the sources' figures and tables. It needs R, or --sdm conda.")

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from vitalfew.core.errors import UserError, WaitingForUser
+from vitalfew.runs.disk import check_space
 from vitalfew.workflow.adapter import FailedJob, WorkflowEvents
 from vitalfew.workflow.job_errors import load_error
 
@@ -19,6 +20,7 @@ def explain_failure(events: WorkflowEvents, out: Path, snakemake_log: Path | Non
             return 0
         if error:
             raise error
+    check_space(out)  # a job on a full disk cannot even write its error
     if events.failed_jobs:
         raise UserError(_describe_crash(events.failed_jobs[-1], out))
     if snakemake_log:

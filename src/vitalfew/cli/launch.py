@@ -14,6 +14,7 @@ from platformdirs import user_cache_path
 from vitalfew.bundle import ROOT, SNAKEFILE
 from vitalfew.cli.failures import explain_failure
 from vitalfew.cli.progress import showing_progress
+from vitalfew.cli.status import saved_store
 from vitalfew.core.files import write_text
 from vitalfew.core.seeds import digest
 from vitalfew.study.folder import answer_text, check_safe_to_write, claim, own_folder
@@ -58,6 +59,8 @@ def launch(study: dict[str, Any], out: Path, arguments: Namespace, for_snakemake
     if status:
         return explain_failure(events, out, log if is_quiet else None)
     if is_quiet and not events.rule:
+        if store := saved_store(out):
+            store.check()
         print("Nothing has changed since the last run.")
         if arguments.command != "paper" and (out / "answer.txt").exists():
             print(answer_text(out))

@@ -4,6 +4,7 @@ import shlex
 import shutil
 import sys
 from argparse import Namespace
+from dataclasses import replace
 from io import TextIOWrapper
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from vitalfew.bundle import DEMO_STUDY
 from vitalfew.cli.arguments import TABLE_FLAGS, build_parser
 from vitalfew.cli.status import describe_status
 from vitalfew.core.errors import UserError, listing
+from vitalfew.study.lock import lock
 from vitalfew.study.model import Study
 
 _STARTER = Path(__file__).with_name("starter")
@@ -54,7 +56,19 @@ def _run_workflow(arguments: Namespace, for_snakemake: list[str]) -> int:
 
         _, facts = read_table(study.table)
         print(*facts.lines, *facts.notices, sep="\n", flush=True)
-    return launch(written, arguments.out or study.out, arguments, for_snakemake)
+    study = replace(study, out=arguments.out or study.out)
+    if getattr(arguments, "retry_failed", False) and not arguments.dry_run:
+        _reopen_failed_runs(study)
+    return launch(written, study.out, arguments, for_snakemake)
+
+
+def _reopen_failed_runs(study: Study) -> None:
+    from vitalfew.study.prepare import plan_study
+    from vitalfew.study.start import retry_failed_runs
+
+    plan = plan_study(study)
+    lock(study.out)
+    print(f"Failed runs to make again: {retry_failed_runs(plan)}.", flush=True)
 
 
 def _study_of(arguments: Namespace) -> dict[str, Any]:

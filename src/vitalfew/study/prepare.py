@@ -11,7 +11,7 @@ from vitalfew.core.seeds import digest
 from vitalfew.runs.campaign import Campaign, Split, store_root
 from vitalfew.runs.store import Attempt, Store
 from vitalfew.runs.versions import choose_version
-from vitalfew.simulators.fingerprint import hash_file, watched_files
+from vitalfew.simulators.fingerprint import hash_file, watched_files, watched_settings
 from vitalfew.simulators.options import SimulatorOptions
 from vitalfew.study.budget import Spent, run_needs, split_budget, varying_inputs
 from vitalfew.study.folder import check_safe_to_write, output_names, own_folder
@@ -44,7 +44,10 @@ def _plan_simulator(
     root = store_root(study.out)
     files = watched_files(options, study.folder)
     definition = _definition(study, options)
-    version, notices = choose_version(root, definition, files, study.folder, options.still_valid)
+    parts = watched_settings(options, study.folder) | dict(model_parts)
+    version, notices = choose_version(
+        root, definition, files, study.folder, options.still_valid, parts
+    )
     store = _ReadOnlyStore(version.store(root).path)
 
     n_existing, corrections = 0, 0
@@ -63,7 +66,8 @@ def _plan_simulator(
     split = split_budget(study, Spent(batches, store.retries_claimed(), unfinished, n_existing))
 
     existing_hash = options.existing_runs and hash_file(options.existing_runs)
-    work = _work_folder(study, version.created, options.responses, existing_hash, corrections)
+    changes = existing_hash, corrections, store.revision()
+    work = _work_folder(study, version.created, options.reading, *changes)
     saved = work / "existing.npz" if options.existing_runs else None
     ties = study.constraints, study.mixtures, study.correlations
     campaign = Campaign(

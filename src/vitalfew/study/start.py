@@ -1,5 +1,6 @@
 """The writes with which a planned study starts. The caller holds the folder's lock."""
 
+from vitalfew.core.errors import UserError
 from vitalfew.core.files import write_json
 from vitalfew.runs.campaign import Campaign, store_root
 from vitalfew.study.folder import claim, output_names
@@ -17,9 +18,19 @@ def start_study(plan: Plan) -> None:
         _open_store(plan.campaign)
 
 
+def retry_failed_runs(plan: Plan) -> int:
+    """Have the failed runs made again, and return how many. The study is then planned anew."""
+    from vitalfew.runs.history import reopen_failed_runs
+
+    if not plan.campaign:
+        raise UserError("A table has no runs to make again. Drop --retry-failed.")
+    return reopen_failed_runs(plan.campaign)
+
+
 def _open_store(campaign: Campaign) -> None:
     options = campaign.simulator
     campaign.version.save(store_root(campaign.out))
+    campaign.store.check()
     if options.existing_runs and campaign.existing_runs:
         from vitalfew.runs.existing import read_existing_runs
 
