@@ -79,6 +79,11 @@ FORMS = {
     "a lone comment mark": "%   " + CLEAN.replace(",", "   "),
     "a comment mark on the first name": "%" + CLEAN.replace(",", "   "),
     "a comment mark among commas": "% " + CLEAN,
+    "a hash on the first name": "#" + CLEAN,
+    "any lone mark": "* " + CLEAN.replace(",", " "),
+    "numbers above the names": "1,2,3,4\n" + CLEAN,
+    "many comments": "# key = 1\n" * 160 + CLEAN,
+    "padded lines in quotes": "".join(f'"{line}";;\n' for line in CLEAN.splitlines()),
     "slashes for comments": "// made today\n// " + CLEAN,
     "lines in quotes": "".join(f'"{line}"\n' for line in CLEAN.splitlines()),
     "quoted cells in quoted lines": "".join(
@@ -134,6 +139,15 @@ def test_archives_are_refused_as_such(tmp_path):
 def test_a_percent_sign_may_belong_to_a_name(tmp_path, names):
     dataset, _ = load(tmp_path / "t.csv", ",".join(names) + ",y\n1.5,2,3\n2,1,4\n4,4,1\n")
     assert list(dataset.inputs) == names
+
+
+def test_a_named_header_row_overcomes_any_preamble(tmp_path):
+    text = "key = 1\n" * 500 + CLEAN
+    with pytest.raises(UserError, match="--header-row"):
+        load(tmp_path / "t.csv", text)
+    assert_clean(load(tmp_path / "t.csv", header_row=501)[0])
+    with pytest.raises(UserError, match="Row 900 is empty"):
+        load(tmp_path / "t.csv", header_row=900)
 
 
 def test_parquet(tmp_path):

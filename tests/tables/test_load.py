@@ -96,6 +96,7 @@ def test_the_account_of_a_table(load, tmp_path):
         ("eval_id", [3, 1, 2], True),
         ("real_name", [0, 1, 2, 4, "base"], True),
         ("real_name", ["base", 0, 1, 2, 4], True),
+        ("real_name", [5, 17, 40, "base"], True),
         ("dose", [1, 2, 3, 4, "none"], False),
         ("pipe ID", [150, 80, 310, 95], False),
         ("pipe ID", [50, 52, 51, 55, 56], False),

@@ -148,7 +148,7 @@ def _numbers_rows(column: pd.Series, is_first: bool) -> bool:
     """It takes both name and values, since a design may well step through 1, 2, 3."""
     name = " ".join(re.findall(r"[^\W_]+|#", str(column.name).replace("...", "unnamed ").lower()))
     is_label, is_counter = _ROW_LABEL.fullmatch(name), _COUNTER.fullmatch(name)
-    has_name = is_label or is_counter or name.split()[-1:] == ["id"]
+    has_name = is_label or is_counter or name.rpartition(" ")[2] in ("id", "name")
     if column.dtype.kind not in "iufO" or not (has_name or is_first):
         return False
     values = pd.to_numeric(column.astype(object), errors="coerce").astype(float)
@@ -160,7 +160,7 @@ def _numbers_rows(column: pd.Series, is_first: bool) -> bool:
     if values.hasnans:  # one row may have a name in place of its number, such as 'base'
         words = cells.as_text(column[values.isna()]).str.lower()
         is_name = words.str.fullmatch(r"\D{3,}") & ~words.isin(cells.MISSING_AMONG_NUMBERS)
-        return bool(from_start and counts.max() == 1 and is_name.tolist() == [True])
+        return bool((from_start or has_name) and counts.max() == 1 and is_name.tolist() == [True])
     if counts.max() > 1:
         restarts = is_counter and is_unbroken and len(numbers) >= _RESTARTING_COUNT
         return bool(from_start and (is_label or restarts))

@@ -35,7 +35,7 @@ _NOT_TABLES = {
 }
 _MAX_LINE = 200 * MAX_COLUMNS
 _BLOCK = 2**22
-_WRAPPED = re.compile(r'"((?:[^"]++|"")++)"\n?')
+_WRAPPED = re.compile(r'"((?:[^"]++|"")++)"[;,]*\n?')
 # Signs that a line was split in the wrong places.
 _SEPARATED = re.compile(r"[;|\t]|,.*,|\D,|\..*,|\s\S")
 _SEPARATING_COMMA = re.compile(r"\d,(?!\d+([eE]\S+)?$|\d{3}\b)")
@@ -58,10 +58,10 @@ def read_text(options: TableOptions, tidy: bool) -> Table:
     try:
         with file:
             lines = _lines(file)
-            head = list(islice(lines, HEAD_ROWS))
+            head = list(islice(lines, (options.header_row or 0) + HEAD_ROWS))
             if 2 * sum(bool(_WRAPPED.fullmatch(line)) for line in head) > len(head):
                 head, lines = list(map(_unwrapped, head)), map(_unwrapped, lines)
-            fits = {name: _fit(head, name) for name in SEPARATORS}
+            fits = {name: _fit(head[(options.header_row or 1) - 1 :], name) for name in SEPARATORS}
             separator = max(fits, key=lambda name: fits[name][0])
             width = fits[separator][1]
             check_size(n_lines - HEAD_ROWS, width)

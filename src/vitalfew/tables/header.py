@@ -10,12 +10,11 @@ from vitalfew.tables.cells import MISSING, MISSING_AMONG_NUMBERS
 
 Row = tuple[int, list[str]]  # its number, as a spreadsheet shows it, and its cells
 
-HEAD_ROWS = 100
+HEAD_ROWS = 300
 _GAPS = {*MISSING, *MISSING_AMONG_NUMBERS, "inf", "-inf"}
 _FIGURES = re.compile(r"[-+\N{MINUS SIGN}($€£ ]*[.,]?\d([-+\d.,eEdD'%)$€£]|\s(?=\d{3}|[%$€£]))*")
 _MISTYPED = re.compile(r"[-+]?(\d[\dOolI.,]*|[OolI][.,]\d+|\d+[.,]\w+)")
-COMMENT_MARK = "(?:#|%|!|//)"
-COMMENT = re.compile(rf"\s*(##|{COMMENT_MARK}\s+(?!of\b)(?=\S))")
+COMMENT = re.compile(r"\s*(##|(#|%|!|//)\s+(?!of\b)(?=\S))")
 _SUMMARY = re.compile(r"((grand )?totals?|sum|mean|average|median|min|max|sd|std|count):?", re.I)
 _NAMES_OR_DATA = "Row {0} may be column names or data. Say which: --header-row {0}, or 0 for none."
 
@@ -120,7 +119,7 @@ def find_start(head: list[Row], shape: Shape, header_row: int | None) -> tuple[i
 
 
 def _new_names(rows: list[list[str]], at: int, shape: Shape) -> bool:
-    is_new = 1 < at < len(rows) - 2 and rows[at] not in rows[:at]
+    is_new = 0 < at < len(rows) - 2 and rows[at] not in rows[:at]
     return is_new and len(set(shape.words(rows[at]))) == len(shape.numeric) > 1
 
 
@@ -144,11 +143,11 @@ def _numbers_as_names(cells: list[str], shape: Shape) -> bool:
 def column_names(header: list[str], body: list[Row], kind: str) -> list[str]:
     names = [unicodedata.normalize("NFC", " ".join(cell.split())) for cell in header]
     rows = [cells for _, cells in body if any(map(is_number, cells))]
-    if re.fullmatch(f"{COMMENT_MARK}+", names[0]) and rows and len(names) == len(rows[0]) + 1:
+    if re.fullmatch(r"\W+", names[0]) and rows and len(names) == len(rows[0]) + 1:
         return names[1:]
-    # Between commas, a mark without a space is part of the name, as in '%C'.
-    attached = re.match(rf"{COMMENT_MARK}+(?=\w)", names[0]) if kind == "aligned" else None
-    comment = COMMENT.match(names[0]) or attached
+    # Between commas, a percent sign without a space is part of the name, as in '%C'.
+    marks = "[#%!/]+" if kind == "aligned" else "#+|//"
+    comment = COMMENT.match(names[0]) or re.match(rf"({marks})(?=\w)", names[0])
     if comment and not any(name.startswith(names[0][0]) for name in names[1:]):
         names[0] = names[0][comment.end() :].strip()
     # R writes row names without a name for their column.

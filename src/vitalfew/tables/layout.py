@@ -30,7 +30,7 @@ def arrange(rows: Iterator[Row], header_row: int | None, form: str, kind: str, t
     head = list(islice(rows, (header_row or 0) + HEAD_ROWS))
     if not head:
         raise UserError("It is empty. Check that it was saved in full.")
-    shape = Shape([cells for _, cells in head])
+    shape = Shape([cells for n, cells in head if n >= (header_row or 0)] or [head[0][1]])
     start, headed = find_start(head, shape, header_row)
     skipped, body = head[:start], head[start + headed :]
     names = column_names(head[start][1], body, kind) if headed else None
@@ -74,7 +74,8 @@ def _ends_early(row: Row, width: int, kind: str) -> bool:
         remedy = "Put quotes around a cell that holds the separator, and name every column."
     else:
         return len(cells) < width
-    raise UserError(f"Row {number} has {len(cells)} cells, but the table has {width}. {remedy}")
+    fault = f"Row {number} has {len(cells)} cells, but the table has {width}."
+    raise UserError(f"{fault} {remedy} If the table starts further down, use --header-row.")
 
 
 def _table(rows: Iterator[Row], width: int, names: list[str] | None, form: str) -> Table:

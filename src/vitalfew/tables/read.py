@@ -24,8 +24,7 @@ def read_frame(path: Path, numbers: Iterable[str] = (), **options: Any) -> pd.Da
     """Trimmed text, '' where empty, by row number in the file; `numbers` is as in `as_numbers`."""
     with naming(path):
         table = read_table(TableOptions(path, **options), tidy=False)
-    frame = table.frame
-    if (frame.dtypes != "str").any():
+    if ((frame := table.frame).dtypes != "str").any():
         frame = frame.astype(object).map(cells.cell_text, na_action="ignore").astype("str")
     frame = frame.fillna("").replace("\N{NO-BREAK SPACE}", " ", regex=True)
     frame.attrs = {"path": str(path), "decimal": table.decimal}

@@ -45,6 +45,7 @@ class Table:
                 hint = suggest(spelling, self.names)
                 if spelling.isdecimal() or not self.headed:
                     hint = f"Its columns are numbered 1 to {max(self.positions, default=0)}."
+                hint += " If the names stand in another row, say which with --header-row."
                 raise UserError(f"It has no column {spelling!r}. {hint}")
             names += found
         return list(dict.fromkeys(names))

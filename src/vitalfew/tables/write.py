@@ -8,7 +8,7 @@ import pandas as pd
 from vitalfew.core.files import write_text
 
 # What a spreadsheet takes for a formula, or a reader for a comment, after any apostrophes.
-NEEDS_GUARD = r"'*(?:\s*[-=+@]|#[#\s]|(?:%|!|//)\s)"
+NEEDS_GUARD = r"'*(?:\s*[-=+@]|#.|//|[%!]\s)"
 _PLAIN_NUMBER = re.compile(r"[-+]?[0-9]*\.?[0-9]+([eE][-+]?[0-9]+)?")
 
 
