@@ -154,7 +154,7 @@ def test_extremes_reach_every_corner_that_the_ties_allow(rng):
 def test_nominal_values_are_central_and_valid():
     space = Space(units("abcxy"), ["x < y"], [list("abc")])
     medians = [1 - 0.5**0.5, 0.5**0.5]
-    assert space.nominal_row() == pytest.approx([1 / 3] * 3 + medians, abs=0.04)
+    assert space.nominal_row() == pytest.approx([1 / 3] * 3 + medians, abs=0.015)
     inputs = [Input("a", lower=0, upper=1, nominal=0.9), *units("b")]
     assert Space(inputs, mixtures=[["a", "b"]]).nominal_row() == pytest.approx([0.9, 0.1])
     (value,) = Space(units("a"), ["abs(a - 0.5) > 0.3"]).nominal_row()

@@ -1,8 +1,10 @@
 import json
+import re
 
 import numpy as np
 import pandas as pd
 import pytest
+from lab import ROOT
 from SALib import ProblemSpec
 from SALib.util import read_param_file, scale_samples
 from scipy import stats
@@ -10,7 +12,7 @@ from scipy import stats
 from vitalfew.core.errors import UserError
 from vitalfew.inputs.definition import Input
 from vitalfew.inputs.table import inputs_table
-from vitalfew.study.load import parse_study
+from vitalfew.study.load import parse_study, read_study_file
 from vitalfew.tables.write import write_csv
 
 UNIT = np.random.default_rng(0).random((20, 8))
@@ -183,3 +185,14 @@ def test_salibs_own_files(tmp_path, shared_data, name):
     assert [spec.name for spec in inputs] == expected["names"]
     assert [[spec.lower, spec.upper] for spec in inputs] == expected["bounds"]
     assert [spec.group for spec in inputs] == (expected["groups"] or [None] * len(inputs))
+
+
+def test_the_manuals_examples_are_valid_and_agree(tmp_path):
+    page = (ROOT / "docs" / "inputs.md").read_text()
+    inline, table, tied = re.findall(r"```\w+\n(.*?)```", page, re.S)
+    spaces = []
+    for text in (inline, tied):
+        (tmp_path / "study.yaml").write_text(text + "simulator: {manual: true}")
+        spaces.append(parse_study(read_study_file(tmp_path / "study.yaml"), tmp_path).space)
+    assert spaces[0] == space_in(tmp_path, table)
+    assert spaces[1].blocks == [["low", "high"], ["sand", "silt", "clay"], ["rain", "cloud"]]

@@ -5,8 +5,8 @@ import numpy as np
 from vitalfew.core.errors import UserError, listing
 from vitalfew.inputs.block import Block, Columns
 
-# Enough to place the centre within about 2% of an input's range.
-_DRAWS = 500
+# Enough to place the centre within about 0.5% of an input's range.
+_DRAWS = 4000
 
 
 def tied_nominals(block: Block) -> dict[str, float]:
