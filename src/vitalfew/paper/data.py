@@ -95,6 +95,8 @@ def obtain(name: str, folder: Path) -> str | None:
         else:
             with urlopen(origin, timeout=_SECONDS_TO_WAIT) as response:
                 text = data_set.to_csv(response.read())
+    except ImportError:
+        return f"Reading {origin} needs an extra: pip install 'vitalfew[paper]'."
     except (OSError, ValueError, KeyError, tarfile.TarError) as error:
         return (
             f"{origin} could not be read ({error}). Put {name} in a folder named by VITALFEW_DATA."
