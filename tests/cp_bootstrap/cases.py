@@ -28,6 +28,21 @@ def ill_conditioned(seed=0):
     return X, time**2 / 10 + X["a"].to_numpy() / 2 + rng.normal(size=40)
 
 
+def correlated(seed=0):
+    """Too correlated for the bounds, so that single precision picks the contenders."""
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(40, 12)) @ rng.normal(size=(12, 18)) + rng.normal(size=(40, 18)) / 3
+    return pd.DataFrame(X).add_prefix("x"), X[:, 0] - X[:, 1] / 2 + rng.normal(size=40)
+
+
+def twins(seed=0):
+    """Too ill-conditioned for swaps, but not for Cholesky QR."""
+    rng = np.random.default_rng(seed)
+    X = pd.DataFrame(rng.normal(size=(30, 5))).add_prefix("x")
+    X["twin"] = X["x0"] + rng.normal(size=30) / 1e4
+    return X, 30 * X["x0"].to_numpy() + rng.normal(size=30)
+
+
 def categorical(seed=0):
     rng = np.random.default_rng(seed)
     X = pd.DataFrame(rng.normal(size=(48, 3)), columns=["a", "b", "c"])
@@ -47,7 +62,16 @@ def wide_and_mixed(seed=0):
     return X.join(uniform), y
 
 
-CASES = [near_orthogonal, uncentred, ill_conditioned, categorical, pure_noise, wide_and_mixed]
+CASES = [
+    near_orthogonal,
+    uncentred,
+    correlated,
+    twins,
+    ill_conditioned,
+    categorical,
+    pure_noise,
+    wide_and_mixed,
+]
 
 
 def read_table(path, response):

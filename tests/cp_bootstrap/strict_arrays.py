@@ -8,9 +8,9 @@ import numpy as np
 from vitalfew.cp_bootstrap.device import Device
 
 # Only what CuPy is known to offer, so that any new call has to be checked against it first.
-FUNCTIONS = "arange empty exp flatnonzero full maximum nonzero square where zeros"
-LINALG = "inv qr solve"
-METHODS = "all argmin astype min reshape sum take transpose"
+FUNCTIONS = "arange empty exp flatnonzero full maximum minimum sqrt square where zeros"
+LINALG = "cholesky inv qr solve"
+METHODS = "all argmin astype max min reshape sum swapaxes take"
 OPERATORS = "add sub mul truediv matmul mod"
 
 

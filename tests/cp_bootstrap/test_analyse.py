@@ -4,8 +4,10 @@ import pytest
 from cp_bootstrap.cases import bootstrap, categorical, design_of, rss, uncentred
 
 from benchmarks.cp_cases import sample_of, screening_case
+from vitalfew.core.dataset import Dataset
 from vitalfew.core.errors import UserError
-from vitalfew.cp_bootstrap.analyse import analyse
+from vitalfew.core.series import Series
+from vitalfew.cp_bootstrap.analyse import analyse, analyse_dataset
 from vitalfew.cp_bootstrap.options import CpOptions
 from vitalfew.result import load_results, save_results
 
@@ -31,7 +33,9 @@ def test_the_parts_of_a_result_agree_and_survive_saving(tmp_path):
     np.testing.assert_allclose(result.selection["evidence"], inclusion[list(X)])
 
     design = design_of(X[result.selected])[0][:, 0 if result.details["intercept_kept"] else 1 :]
-    assert result.explained == pytest.approx(1 - rss(design, y) / len(y) / y.var())
+    assert result.details["r2_on_fitted_rows"] == pytest.approx(
+        1 - rss(design, y) / len(y) / y.var()
+    )
     aic = len(y) * np.log(rss(design, y) / len(y)) + 2 * design.shape[1]
     assert result.details["aic"] == pytest.approx(aic)
     assert result.details["device"] == "cpu"
@@ -51,7 +55,7 @@ def test_all_inputs_active_is_a_clear_winner():
     result = analysed(X.iloc[:, :3], 50 + 30 * X.iloc[:, :3].sum(axis=1).to_numpy() + noise)
     assert sorted(result.selected) == ["x0", "x1", "x2"]
     assert result.details["fits_well"]
-    assert "a clear winner: it is the best in 100.0%" in result.trust
+    assert "a clear winner: it is the best in >99.9%" in result.trust
     assert result.details["clear_winner"]
     assert result.warnings == []
 
@@ -60,7 +64,7 @@ def test_a_biased_best_model_is_called_so():
     result = analysed(*uncentred(), t_threshold=100)
     assert not result.details["fits_well"]
     assert result.details["share_without_unbiased_model"] > 0.9
-    assert "signs of bias" in result.trust
+    assert "is biased" in result.trust
 
 
 def test_pure_noise_gets_a_warning():
@@ -91,6 +95,29 @@ def test_inputs_that_another_method_kept():
     assert rows.loc["fixed", "note"] == "left out: constant"
     assert "ignore that first selection" in result.warnings[-1]
     assert "gp kept no input" in analysed(X, y, kept_by=("gp", [])).warnings[0]
+
+
+def test_a_series_needs_a_stated_summary():
+    X, y = uncentred()
+    flow = Series(np.column_stack([y - 1, y + 1]), np.arange(2))
+    dataset, options = Dataset(X, pd.DataFrame({"y": y}), series={"flow": flow}), CpOptions(50)
+    with pytest.raises(UserError, match="cannot analyse a series"):
+        analyse_dataset(dataset, options, 0)
+    with pytest.raises(UserError, match="not a series"):
+        analyse(dataset.sample("flow"), options, 0)
+    plain, declined = analyse_dataset(dataset, options, 0, is_alone=False)
+    assert [finding.code for finding in declined.findings] == ["not_analysed"]
+    _, mean = analyse_dataset(dataset, options, 0, summaries=["mean"])
+    assert (mean.response, mean.selected) == ("flow (mean)", plain.selected)
+
+
+def test_a_mixture_loses_the_member_that_says_least():
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame(rng.dirichlet(np.ones(3), 60), columns=["sand", "silt", "clay"])
+    sample = sample_of(X, 5 + 9 * X["clay"].to_numpy() + rng.normal(size=60) / 10)
+    result = analyse(sample, CpOptions(), 0, mixtures=[list(X)])
+    assert result.selected[0] == "clay"
+    assert list(result.left_out) in (["sand"], ["silt"])
 
 
 def test_a_sparse_input_costs_no_rows():

@@ -56,6 +56,13 @@ def test_a_missing_gpu_is_an_error_with_a_remedy(monkeypatch, cupy, cause):
         analyse(sample_of(*uncentred()), CpOptions(device="gpu"), 0)
 
 
+def test_lowered_precision_is_refused(monkeypatch):
+    monkeypatch.setitem(sys.modules, "cupy", cupy_without_a_driver())
+    monkeypatch.setenv("CUPY_TF32", "1")
+    with pytest.raises(UserError, match="CUPY_TF32"):
+        analyse(sample_of(*uncentred()), CpOptions(device="gpu"), 0)
+
+
 def test_a_job_imports_no_heavy_library():
     code = "import sys, vitalfew.cp_bootstrap.analyse; print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())

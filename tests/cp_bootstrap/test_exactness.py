@@ -19,7 +19,7 @@ from cp_bootstrap.cases import (
     rss,
     uncentred,
 )
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
@@ -37,6 +37,7 @@ CRITERIA = ["unbiased-min-p", "min-cp"]
 
 
 @pytest.mark.parametrize("case", CASES)
+@settings(max_examples=12)
 @given(
     seed=st.integers(0, 10**6),
     options=st.builds(

@@ -16,6 +16,8 @@ rule cp_bootstrap:
         runtime=growing(30),
     params:
         options=as_json(STUDY.cp_bootstrap),
+        summaries=as_json(STUDY.summaries),
+        mixtures=as_json(STUDY.mixtures),
         is_alone=as_json(len(STUDY.methods) == 1),
         seed=job_seed("cp-bootstrap"),
     shell:
@@ -24,6 +26,8 @@ rule cp_bootstrap:
             "input.data",
             "input.earlier",
             "params.options",
+            "params.summaries",
+            "params.mixtures",
             "params.is_alone",
             "params.seed",
             "output.results",

@@ -7,8 +7,8 @@ from itertools import compress
 import numpy as np
 import pandas as pd
 
-from vitalfew.cp_bootstrap.device import Device
-from vitalfew.cp_bootstrap.extra_rss import ExtraRss
+from vitalfew.cp_bootstrap.device import CPU, Device
+from vitalfew.cp_bootstrap.extra_rss import ExtraRss, choose_solver
 from vitalfew.cp_bootstrap.full_model import FullModel
 from vitalfew.cp_bootstrap.options import CpOptions
 from vitalfew.cp_bootstrap.resamples import distinct_models, draw_scores, promising_factors
@@ -103,3 +103,16 @@ def run_bootstrap(full: FullModel, options: CpOptions, seed: int, device: Device
         best=int(np.argmax(order == best)),
         biased_share=float(np.mean(~winners.unbiased)),
     )
+
+
+def best_factors(full: FullModel, options: CpOptions, seed: int) -> np.ndarray:
+    """The factors of the best model for the data itself, without seeking the resamples' winners."""
+    scores = draw_scores(full, options, seed)
+    kept = distinct_models(promising_factors(full, options, scores @ full.root.T, CPU))
+    columns = kept[:, full.owners]
+    solver = choose_solver(full.root, scores[:1], columns, CPU)
+    parts = CPU.chunks(len(kept), full.width**2)
+    extra = np.concatenate([solver.on_all(columns[part])[:, 0] for part in parts])
+    sizes = columns.sum(axis=1)
+    cp = np.where(sizes < full.width, extra, 0) + 2 * sizes - full.width
+    return kept[best_model(cp, sizes, options.criterion)]

@@ -1,5 +1,6 @@
 """Where the arrays live. No other module imports CuPy."""
 
+import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, TypeAlias
@@ -19,14 +20,26 @@ class Device:
     xp: Any  # the array library
     to_host: Callable[[Array], np.ndarray]
     capacity: int  # the numbers that one work array may hold
+    cache_capacity: int = 2**27  # the same for an array that is read several times in a row
 
     def chunks(self, count: int, numbers_each: int) -> Iterator[slice]:
         """Slices that cover `count` items, each small enough for a work array."""
-        step = max(1, self.capacity // max(1, numbers_each))
-        return (slice(start, min(start + step, count)) for start in range(0, count, step))
+        return _slices(count, self.capacity // max(1, numbers_each))
+
+    def tiles(self, models: int, samples: int, numbers_each: int) -> Iterator[tuple[slice, slice]]:
+        """Slices of models and of samples that cover all pairs, in tiles that stay in a cache."""
+        capacity = min(self.capacity, self.cache_capacity)
+        for part in _slices(samples, capacity // numbers_each):
+            for group in _slices(models, capacity // (numbers_each * (part.stop - part.start))):
+                yield group, part
 
 
-CPU = Device("cpu", "CPU", np, np.asarray, capacity=2**22)
+def _slices(count: int, step: int) -> Iterator[slice]:
+    step = max(1, step)
+    return (slice(start, min(start + step, count)) for start in range(0, count, step))
+
+
+CPU = Device("cpu", "CPU", np, np.asarray, capacity=2**22, cache_capacity=2**17)
 
 
 def open_device(name: DeviceName) -> Device:
@@ -43,6 +56,10 @@ def require_gpu() -> Device:
             "The device 'gpu' needs CuPy, which cannot be imported. Install it (conda-forge's "
             f"cupy, or the cupy-cuda package for your CUDA version), use --sdm conda, {remedy}"
         ) from error
+    if os.environ.get("CUPY_TF32", "0") != "0":
+        raise UserError(
+            f"CUPY_TF32 lowers the precision on which cp-bootstrap relies. Unset it, {remedy}"
+        )
     try:
         current = cupy.cuda.Device()
         free_bytes, _ = current.mem_info

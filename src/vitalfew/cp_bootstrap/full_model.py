@@ -53,8 +53,17 @@ class FullModel:
 
         The rows of one factor are orthonormal, so its mean squared t-value is its F statistic.
         """
-        blocks = np.split(self.to_coefficients, np.flatnonzero(np.diff(self.owners)) + 1)
-        return np.vstack([np.linalg.qr(block.T).Q.T for block in blocks])
+        root = self.to_coefficients / np.abs(self.to_coefficients).max(axis=1, keepdims=True)
+        root /= np.linalg.norm(root, axis=1, keepdims=True)
+        for factor in np.flatnonzero(np.bincount(self.owners) > 1):
+            own = self.owners == factor
+            root[own, 1:] = np.linalg.qr(root[own, 1:].T).Q.T
+        return root
+
+    def filled_columns(self, X: pd.DataFrame) -> np.ndarray:
+        """The inputs' columns, with the mean for a missing value or an unknown level."""
+        columns = input_columns(self.factors, X)
+        return np.where(np.isnan(columns), self.means, columns)
 
     def r_squared(self, extra: float = 0.0) -> float:
         """Of a model with that extra residual sum of squares."""

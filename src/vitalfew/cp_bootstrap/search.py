@@ -32,7 +32,7 @@ def find_winners(extra_rss: ExtraRss, models: np.ndarray, criterion: Criterion) 
     the first bar that the others must clear.
     """
     device, xp = extra_rss.device, extra_rss.device.xp
-    count, width = extra_rss.scores.shape
+    count, width = len(extra_rss.own_sizes), models.shape[1]
     parsimonious = criterion == "unbiased-min-p"
     bar = extra_rss.own_ceilings + (2 * extra_rss.own_sizes - width)
     if parsimonious:  # where an unbiased model is certain, no biased one can win
@@ -46,16 +46,17 @@ def find_winners(extra_rss: ExtraRss, models: np.ndarray, criterion: Criterion) 
         still_open = ~unbiased[samples] if parsimonious else bar[samples] >= least_cp
         still_open[0] = True
         if not still_open.all():
-            samples = samples[still_open]
-            extra_rss.narrow(still_open)
+            positions = xp.flatnonzero(still_open)
+            samples = samples[positions]
+            extra_rss.narrow(positions)
 
         peers = np.flatnonzero(sizes == size)
-        for part in device.chunks(len(peers), max(len(samples), width * (width - size))):
+        for part in device.chunks(len(peers), max(len(samples), width**2)):
             limits = bar[samples]
             if parsimonious:
                 limits = xp.where(unbiased[samples], limits, xp.maximum(limits, size + TOLERANCE))
             limits = limits - least_cp
-            extra = extra_rss.below(xp.asarray(~models[peers[part]]), limits)
+            extra = extra_rss.below(models[peers[part]], limits)
             cp[peers[part]] = device.to_host(extra[:, 0]) + least_cp
 
             lowest = extra.min(axis=0)

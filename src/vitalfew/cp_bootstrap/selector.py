@@ -1,5 +1,6 @@
 """`cp-bootstrap` as a scikit-learn selector."""
 
+from collections.abc import Collection
 from dataclasses import fields
 from typing import Any, Self
 
@@ -16,7 +17,8 @@ from vitalfew.cp_bootstrap.submodel import Submodel
 class CpBootstrap(ResultSelector):
     """Select the inputs of the best linear model by Cheng's bootstrap of Mallows' Cp.
 
-    The parameters are those of `CpOptions`, and `random_state` as elsewhere in scikit-learn.
+    The parameters are those of `CpOptions`, the failure codes of `TableOptions`, and `random_state`
+    as elsewhere in scikit-learn.
 
     Attributes
     ----------
@@ -38,6 +40,8 @@ class CpBootstrap(ResultSelector):
         t_threshold: float = CpOptions.t_threshold,
         keep_intercept: bool = CpOptions.keep_intercept,
         device: DeviceName = CpOptions.device,
+        failure_codes: Collection[float] = (),
+        not_failure_codes: Collection[float] = (),
         random_state: Any = None,
     ) -> None:
         self.n_resamples = n_resamples
@@ -46,6 +50,8 @@ class CpBootstrap(ResultSelector):
         self.t_threshold = t_threshold
         self.keep_intercept = keep_intercept
         self.device = device
+        self.failure_codes = failure_codes
+        self.not_failure_codes = not_failure_codes
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any) -> Self:

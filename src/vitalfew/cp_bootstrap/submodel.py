@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 
-from vitalfew.cp_bootstrap.factors import input_columns
 from vitalfew.cp_bootstrap.full_model import FullModel
 
 
@@ -12,7 +11,8 @@ class Submodel:
         """`kept` marks the factors."""
         self.full, self.kept = full, kept
         dropped = ~kept[full.owners]
-        basis = np.linalg.qr(full.root[dropped].T, mode="complete").Q
+        # Reversed for the same reason as in `householder_qr`.
+        basis = np.linalg.qr(full.root[dropped].T[::-1, ::-1], mode="complete").Q[::-1]
         lost, free = np.split(basis, [dropped.sum()], axis=1)
         loadings = np.where(dropped[:, None], 0, full.to_coefficients @ free)
         self.coefficients = loadings @ (full.scores @ free)
@@ -20,9 +20,10 @@ class Submodel:
         self._covariance_root = loadings * np.sqrt(rss / (full.spare_rows + dropped.sum()))
 
     def predict(self, X: pd.DataFrame) -> np.ndarray:
-        columns = input_columns(self.full.factors, X)
-        filled = np.where(np.isnan(columns), self.full.means, columns)
-        return self.coefficients[0] + filled @ self.coefficients[1:]
+        return self.predict_columns(self.full.filled_columns(X))
+
+    def predict_columns(self, columns: np.ndarray) -> np.ndarray:
+        return self.coefficients[0] + columns @ self.coefficients[1:]
 
     def table(self) -> pd.DataFrame:
         terms, values, errors = [], [], []

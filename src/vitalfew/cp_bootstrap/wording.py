@@ -3,7 +3,9 @@
 from scipy.special import fdtrc
 
 from vitalfew.core.errors import listing
+from vitalfew.core.shares import percent
 from vitalfew.cp_bootstrap.bootstrap import Bootstrap
+from vitalfew.result import Finding
 
 REFERENCES = [
     "Cheng, R. C. H. (2009). Computer intensive statistical model building. In Advancing the "
@@ -16,19 +18,17 @@ SIGNIFICANCE = 0.05
 
 
 def trust(run: Bootstrap) -> str:
-    cp, size = run.cp[run.best], run.sizes[run.best]
-    fit = (
-        f"fits well enough: its Cp of {cp:.2f} does not exceed its size of {size}"
-        if run.fits_well
-        else f"shows signs of bias: its Cp of {cp:.2f} exceeds its size of {size}"
-    )
+    winner = "a clear winner" if run.clear_winner else "not a clear winner"
     return (
-        f"The best model for your data {fit}. It is {'a' if run.clear_winner else 'not a'} clear "
-        f"winner: it is the best in {run.frequency[run.best]:.1%} of the resamples, and its "
-        f"strongest rival in {run.rival_frequency:.1%}. Cp looks for a model without bias and does "
-        "not control false picks, so some selected inputs may be inert. It sees only straight-line "
-        "effects, and can miss an input that acts through a curve or an interaction."
+        f"The best straight-line model {'fits well enough' if run.fits_well else 'is biased'}, and "
+        f"is {winner}: it is the best in {percent(run.frequency[run.best])} of the resamples. This "
+        "method can pick inert inputs, and miss one that acts through a curve or an interaction."
     )
+
+
+def explained_meaning(first_method: str | None) -> str:
+    meaning = "by a straight-line fit, cross-validated with the selection repeated in each fold"
+    return f"{meaning}, except that of {first_method}" if first_method else meaning
 
 
 def next_step(run: Bootstrap) -> str:
@@ -45,36 +45,58 @@ def next_step(run: Bootstrap) -> str:
     )
 
 
-def warnings(run: Bootstrap, incomplete: list[str], first_method: str | None) -> list[str]:
+def findings(
+    run: Bootstrap, incomplete: list[str], implied: list[str], first_method: str | None
+) -> list[Finding]:
     full, found = run.full, []
     slopes = full.width - 1
     p_value = fdtrc(slopes, full.spare_rows, full.explained_squares / slopes)
     if p_value > SIGNIFICANCE:
-        found.append(
+        text = (
             f"All inputs together explain no more than chance would (F-test, p = {p_value:.2f}), "
             "so any selected input may be a false pick."
         )
+        found.append(Finding("no_better_than_chance", text))
     elif full.r_squared() < POOR_R_SQUARED:
-        found.append(
-            f"A linear model with every input explains only {full.r_squared():.0%} of the "
+        text = (
+            f"A linear model with every input explains only {percent(full.r_squared())} of the "
             "variance. The rest is noise, or effects that this method cannot see."
         )
+        found.append(Finding("poor_fit", text))
     if full.spare_rows < FEW_SPARE_ROWS:
-        found.append(
+        text = (
             f"The rows outnumber the coefficients by only {full.spare_rows}, so the error "
             "variance, on which every Cp rests, is poorly known."
         )
+        found.append(Finding("few_spare_rows", text))
     if incomplete:
-        found.append(
+        text = (
             f"Missing values of {listing(incomplete)} were replaced by the input's mean, so that "
             "no row was lost. That weakens the evidence for those inputs."
         )
+        found.append(Finding("missing_values", text))
+    if implied:
+        text = (
+            f"A mixture sums to one, so a linear model leaves out a member: {listing(implied)}. "
+            "The effect of each other member is that of trading it for the one left out."
+        )
+        found.append(Finding("mixture_member_left_out", text))
     if first_method:
-        found.append(
+        text = (
             f"Only the {len(full.factors) - 1} inputs that {first_method} kept were studied. The "
             "frequencies ignore that first selection, so they overstate the certainty."
         )
-    return found
+        found.append(Finding("preselected_inputs", text))
+    return [*found, _cp_finding(run)]
+
+
+def _cp_finding(run: Bootstrap) -> Finding:
+    text = (
+        "A model shows no bias if Mallows' Cp does not exceed its number of coefficients. The best "
+        f"one has a Cp of {run.cp[run.best]:.2f} and {run.sizes[run.best]} coefficients. Its "
+        f"strongest rival wins {percent(run.rival_frequency)} of the resamples."
+    )
+    return Finding("cp_of_best_model", text, is_warning=False)
 
 
 def methods_text(run: Bootstrap, first_method: str | None) -> str:
