@@ -6,6 +6,9 @@ from vitalfew.chang_lee.screen import count_splits
 from vitalfew.core.files import write_json
 
 
-def main(problems: Path, options: ChangLeeOptions, seed: int, counts: Path) -> None:
+def main(problems: Path, options: ChangLeeOptions, seeds: dict[int, int], counts: Path) -> None:
     by_response = load_problems(problems).items()
-    write_json(counts, {name: count_splits(p, options, seed) for name, p in by_response})
+    runs = [
+        {name: count_splits(p, options, seed) for name, p in by_response} for seed in seeds.values()
+    ]
+    write_json(counts, runs)

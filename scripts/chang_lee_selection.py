@@ -1,11 +1,12 @@
 from pathlib import Path
 
 from vitalfew.chang_lee.analyse import analyse
-from vitalfew.chang_lee.options import ChangLeeOptions
+from vitalfew.chang_lee.options import METHOD, ChangLeeOptions
 from vitalfew.chang_lee.screen import load_screens
 from vitalfew.chang_lee.stopping import Verdicts
 from vitalfew.core.dataset import Dataset
 from vitalfew.core.files import read_json
+from vitalfew.core.summaries import Summary
 from vitalfew.result import save_results, with_versions
 
 
@@ -15,6 +16,8 @@ def main(
     verdicts: list[Path],
     versions: list[Path],
     options: ChangLeeOptions,
+    summaries: list[Summary],
+    tied: list[str],
     effort: str,
     results: Path,
 ) -> None:
@@ -26,8 +29,9 @@ def main(
             screen_of.get(sample.response),
             [Verdicts(**stage[sample.response]) for stage in stages if sample.response in stage],
             options,
+            tied,
             {"effort": effort, "versions": packages},
         )
-        for sample in Dataset.load(data).samples()
+        for sample in Dataset.load(data).summarised(summaries, METHOD).samples()
     ]
     save_results(results, with_versions(found))

@@ -11,12 +11,13 @@ from vitalfew.core.files import read_json, write_json
 def main(
     screens: Path, draws: list[Path], effects: list[Path], options: ChangLeeOptions, verdicts: Path
 ) -> None:
-    replicates, inert = [read_json(file) for file in draws], [read_json(file) for file in effects]
+    replicates = [replicate for file in draws for replicate in read_json(file)]
+    inert = [call for file in effects for call in read_json(file)]
     found = {
         response: apply_rules(
             main=np.array([replicate[response]["main"] for replicate in replicates]),
             total=np.array([replicate[response]["total"] for replicate in replicates]),
-            inert_main=np.array([job[response] for job in inert[: len(screen.kept)]]),
+            inert_main=np.array([call[response] for call in inert[: len(screen.kept)]]),
             screen=screen,
             options=options,
         )

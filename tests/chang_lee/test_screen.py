@@ -6,7 +6,7 @@ from vitalfew.chang_lee.alm import widest_spread_out
 from vitalfew.chang_lee.encode import as_problems
 from vitalfew.chang_lee.options import ChangLeeOptions
 from vitalfew.chang_lee.problem import Problem
-from vitalfew.chang_lee.screen import aggregate
+from vitalfew.chang_lee.screen import aggregate, keep_named
 from vitalfew.core.dataset import Dataset
 from vitalfew.core.errors import UserError
 from vitalfew.inputs.definition import Input
@@ -23,7 +23,7 @@ def test_each_run_passes_on_only_its_top_counts_and_correlation_adds_the_rest():
     runs = np.array([[9, 8, 7, 0, 0, 0], [0, 0, 7, 10, 8, 0]])
     options = ChangLeeOptions(top_per_run=2, keep=2, keep_linear=1)
     screen = aggregate(problem(50, 6), runs, options)
-    assert screen.split_counts == {"x3": 10, "x0": 9, "x1": 8, "x4": 8, "x2": 0, "x5": 0}
+    assert list(screen.discarded) == ["x1", "x4", "x2"]
     assert screen.kept == ["x0", "x3", "x5"]
 
 
@@ -38,7 +38,17 @@ def test_a_copied_column_is_kept_from_tgp():
     copied.X[:, 2] = 1 - copied.X[:, 0]
     screen = aggregate(copied, np.array([[4, 3, 2, 1]]), ChangLeeOptions())
     assert screen.kept == ["x0", "x1", "x3"]
-    assert "linear combination" in screen.notes["x2"]
+    assert "linear combination" in screen.discarded["x2"]
+    assert not screen.is_narrowed
+
+
+def test_named_inputs_take_the_place_of_the_screen():
+    screen = keep_named(problem(50, 5), ["x3", "x1", "x3", "constant here"])
+    assert screen.kept == ["x1", "x3"]
+    assert list(screen.discarded) == ["x0", "x2", "x4"]
+    assert screen.is_narrowed
+    with pytest.raises(UserError, match="varies in the data: constant here"):
+        keep_named(problem(50, 5), ["constant here"])
 
 
 def test_alm_takes_the_widest_and_then_spreads_out():

@@ -1,11 +1,14 @@
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from vitalfew.chang_lee.analyse import analyse
 from vitalfew.chang_lee.options import ChangLeeOptions
 from vitalfew.chang_lee.screen import Screen
 from vitalfew.chang_lee.stopping import apply_rules, steady_ranks
+from vitalfew.core.dataset import Dataset
 from vitalfew.paper.published import EXAMPLES
 
 OPTIONS = ChangLeeOptions()
@@ -31,12 +34,20 @@ def test_criteria_follow_the_papers_wording(ranks):
     assert steady_ranks(np.array(ranks)[:, None], OPTIONS)[0].tolist() == expected
 
 
-@pytest.mark.parametrize(("screened", "picks"), [("abcde", [1, 0, 1, 0]), ("abcd", [1, 1, 1, 1])])
-def test_a_steadily_low_rank_passes_only_if_the_screen_discarded_nothing(screened, picks):
-    draws = np.tile([0.9, 0.1, 0.8, 0.2], (10, 3, 1))
-    screen = Screen(list("abcd"), dict.fromkeys(screened, 1.0), {})
-    verdicts = apply_rules(draws, draws, np.array([0.1, 0.1, 0.791, 0.193]), screen, OPTIONS)
+@pytest.mark.parametrize(
+    ("discarded", "rule", "rule_1", "selected"),
+    [("e", 1, "ac", "ac"), ("e", 2, "ac", "a"), ("", 1, "acdb", "a"), ("", 2, "acdb", "a")],
+)
+def test_where_the_screen_kept_all_a_steady_rank_is_not_enough(discarded, rule, rule_1, selected):
+    draws, options = np.tile([0.9, 0.1, 0.8, 0.2], (10, 3, 1)), ChangLeeOptions(rule=rule)
+    screen = Screen(list("abcd"), dict.fromkeys(discarded, ""), is_narrowed=bool(discarded))
+    verdicts = apply_rules(draws, draws, np.array([0.1, 0.1, 0.793, 0.193]), screen, options)
     assert verdicts.ranks[0] == [4, 1, 3, 2]
     assert np.all(verdicts.criteria)
-    assert verdicts.rule_1 == picks
-    assert verdicts.rule_2 == [True, False, True, False]
+
+    X = pd.DataFrame(np.eye(5), columns=list("abcde"))[[*"abcd", *discarded]]
+    sample = Dataset(X, pd.DataFrame({"y": np.arange(5.0)})).sample("y")
+    result = analyse(sample, screen, [verdicts], options, ["b", "e"], {"effort": "full"})
+    assert result.selected == list(selected)
+    assert result.details["picks"] == {"rule 1": list(rule_1), "rule 2": ["a"]}
+    assert "tgp treats b as independent" in result.warnings[0]

@@ -62,6 +62,35 @@ def test_an_awkward_table_with_more_inputs_than_rows(tmp_path):
     assert selected(tmp_path / "results") == {"<b>level</b>"}
 
 
+def test_inert_columns_are_not_selected_where_the_screen_keeps_them_all(tmp_path):
+    require_r("dbarts", "tgp")
+    frame = pd.DataFrame(np.random.default_rng(0).random((100, 8)), columns=list("abcdefgh"))
+    frame["y"] = 10 * np.sin(np.pi * frame["a"] * frame["b"]) + 10 * frame["d"]
+    frame.to_csv(tmp_path / "t.csv", index=False)
+    flags = ["--method", "chang-lee", "--effort", "quick", "--bart-package", "dbarts"]
+    vitalfew("screen", "t.csv", "--response", "y", *flags, cwd=tmp_path)
+    assert selected(tmp_path / "results") == {"a", "b", "d"}
+
+
+def test_named_inputs_and_the_summary_of_a_series(tmp_path):
+    require_r("dbarts", "tgp")
+    lab = small_study(tmp_path, "dbarts")
+    lab.write_model('out = {"flow": [out["y"], 2 * out["y"], -9]}')
+    lab.study["chang_lee"] |= {"keep_inputs": ["a", "B"], "alm_rounds": 1, "rule": 2}
+    assert "Did you mean 'b'?" in lab.refusal()
+    assert lab.calls == []
+
+    lab.study["chang_lee"]["keep_inputs"] = ["a", "b", "d"]
+    assert "chang-lee cannot analyse a series (flow)" in lab.refusal()
+    lab.study["summaries"] = ["max"]
+    lab.run()
+    assert len(lab.calls) == 34
+    for method in lab.study["methods"]:
+        assert selected(lab.out, method, "flow (max)") >= {"a", "b"}
+    notes = pd.read_csv(lab.out / "selection.csv").query("input == 'c'")["note"].tolist()
+    assert notes == ["not in chang_lee.keep_inputs", "left out: not kept by chang-lee"]
+
+
 def test_a_missing_r_is_reported_before_any_run(tmp_path):
     lab = small_study(tmp_path, "dbarts")
     message = lab.refusal(env=os.environ | {"R_HOME": str(tmp_path / "nowhere")})

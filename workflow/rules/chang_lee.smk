@@ -1,7 +1,45 @@
 # Each job serves all the responses. `runs` is `design` before ALM and `alm` after it.
 
+from vitalfew.chang_lee.options import check_keep_inputs
+
 CHANG_LEE = WORK / "chang-lee"
 OPTIONS = STUDY.chang_lee
+BART_RUNS = 0 if OPTIONS.keep_inputs else OPTIONS.bart_runs
+INERT_RUNS = min(OPTIONS.most_kept, PLAN.n_inputs)
+# At quick effort, starting R takes about as long as a call of BART or tgp.
+CALLS_PER_JOB = 10 if STUDY.effort == "quick" else 1
+
+if CAMPAIGN:
+    with without_traceback():
+        check_keep_inputs(OPTIONS.keep_inputs, [spec.name for spec in CAMPAIGN.inputs])
+
+
+def options_of(*prefixes, leave=None):
+    """The options of one stage, so that changing others does not repeat it."""
+    options = vars(OPTIONS).items()
+    return as_json({k: v for k, v in options if k.startswith(prefixes) and k != leave})
+
+
+def jobs_for(calls):
+    return one_to(len(one_to(calls)[::CALLS_PER_JOB]))
+
+
+def call_seeds(stage, calls):
+    """The numbers of a job's calls, each with a seed that does not depend on their grouping."""
+
+    def seeds(wildcards):
+        *runs, job = wildcards
+        own = one_to(calls)[(int(job) - 1) * CALLS_PER_JOB :][:CALLS_PER_JOB]
+        return to_json({call: derive_seed(STUDY.seed, stage, *runs, str(call)) for call in own})
+
+    return seeds
+
+
+def sens_minutes():
+    """tgp's cost is cubic in the rows: up to four minutes for 250 at its default chain."""
+    steps = OPTIONS.sens_burn + OPTIONS.sens_draws * OPTIONS.sens_thin
+    rows = min(data_size().n_rows, OPTIONS.sens_rows or PLAN.n_rows)
+    return round(15 + (rows / 250) ** 3 * steps / 8000 * 4 * CALLS_PER_JOB)
 
 
 rule check_bart:
@@ -48,8 +86,17 @@ rule encode:
         runtime=growing(10),
     params:
         campaign=CAMPAIGN_FILE,
+        summaries=as_json(STUDY.summaries),
+        keep_inputs=as_json(OPTIONS.keep_inputs),
     shell:
-        script("encode", "input.data", "params.campaign", "output.problems")
+        script(
+            "encode",
+            "input.data",
+            "params.campaign",
+            "params.summaries",
+            "params.keep_inputs",
+            "output.problems",
+        )
 
 
 rule bart_run:
@@ -67,15 +114,15 @@ rule bart_run:
         runtime=growing(30),
     params:
         options=options_of("bart_"),
-        seed=job_seed("bart"),
+        seeds=call_seeds("bart", BART_RUNS),
     shell:
-        script("bart_run", "input.problems", "params.options", "params.seed", "output.counts")
+        script("bart_run", "input.problems", "params.options", "params.seeds", "output.counts")
 
 
 rule aggregate:
     input:
         problems=rules.bart_run.input.problems,
-        counts=expand(rules.bart_run.output.counts, number=one_to(OPTIONS.bart_runs)),
+        counts=expand(rules.bart_run.output.counts, number=jobs_for(BART_RUNS)),
     output:
         screens=CHANG_LEE / "screens.json",
     log:
@@ -111,12 +158,14 @@ rule alm_round:
     params:
         campaign=CAMPAIGN_FILE,
         options=options_of("bart_", "alm_", leave="alm_rounds"),
+        summaries=as_json(STUDY.summaries),
     shell:
         script(
             "alm_round",
             "params.campaign",
             "input.screens",
             "params.options",
+            "params.summaries",
             "wildcards.number",
             "output.batch",
         )
@@ -134,17 +183,17 @@ rule sens:
         environment("sens")
     resources:
         mem_mb=growing(2000),
-        runtime=growing(sens_minutes()),
+        runtime=growing(sens_minutes),
     params:
         options=options_of("sens_", "nn_", leave="sens_replicates"),
-        seed=job_seed("sens"),
+        seeds=call_seeds("sens", OPTIONS.sens_replicates),
     shell:
         script(
             "sens",
             "input.problems",
             "input.screens",
             "params.options",
-            "params.seed",
+            "params.seeds",
             "output.draws",
         )
 
@@ -160,18 +209,17 @@ rule inert:
         environment("inert")
     resources:
         mem_mb=growing(2000),
-        runtime=growing(sens_minutes()),
+        runtime=growing(sens_minutes),
     params:
         options=rules.sens.params.options,
-        seed=job_seed("inert"),
+        seeds=call_seeds("inert", INERT_RUNS),
     shell:
         script(
             "inert",
             "input.problems",
             "input.screens",
-            "wildcards.number",
             "params.options",
-            "params.seed",
+            "params.seeds",
             "output.effects",
         )
 
@@ -180,11 +228,11 @@ rule stopping_rules:
     input:
         screens=rules.aggregate.output.screens,
         draws=expand(
-            rules.sens.output.draws, number=one_to(OPTIONS.sens_replicates), allow_missing=True
+            rules.sens.output.draws, number=jobs_for(OPTIONS.sens_replicates), allow_missing=True
         ),
         effects=expand(
             rules.inert.output.effects,
-            number=one_to(min(OPTIONS.keep + OPTIONS.keep_linear, PLAN.n_inputs)),
+            number=jobs_for(INERT_RUNS),
             allow_missing=True,
         ),
     output:
@@ -231,6 +279,8 @@ rule chang_lee_selection:
         runtime=growing(10),
     params:
         options=as_json(OPTIONS),
+        summaries=as_json(STUDY.summaries),
+        tied=as_json(sorted(CAMPAIGN.space.tied) if CAMPAIGN else []),
         effort=STUDY.effort,
     shell:
         script(
@@ -240,6 +290,8 @@ rule chang_lee_selection:
             "input.verdicts",
             "input.versions",
             "params.options",
+            "params.summaries",
+            "params.tied",
             "params.effort",
             "output.results",
         )

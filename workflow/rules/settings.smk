@@ -24,12 +24,6 @@ def memory(copies, base_mb=1000):
     return growing(megabytes)
 
 
-def options_of(*prefixes, leave=None):
-    """The chang-lee options of one stage, so that changing others does not repeat it."""
-    options = vars(STUDY.chang_lee).items()
-    return as_json({k: v for k, v in options if k.startswith(prefixes) and k != leave})
-
-
 def gp_screen_jobs(wildcards=None):
     """Each has enough cells to fit that its start-up pays."""
     if not WAITS_FOR_TABLE:
@@ -37,15 +31,3 @@ def gp_screen_jobs(wildcards=None):
     table = TableFacts.load(Path(checkpoints.read_table.get().output.facts))
     cells = table.n_rows * table.n_inputs * table.n_responses
     return min(table.n_responses, 1 + max(cells // 50_000, table.n_responses // 6))
-
-
-def sens_minutes():
-    """For `growing`. tgp's cost is cubic in the rows: a minute for 250 at its default chain."""
-    options = STUDY.chang_lee
-    steps = options.sens_burn + options.sens_draws * options.sens_thin
-
-    def minutes():
-        rows = min(data_size().n_rows, options.sens_rows or PLAN.n_rows)
-        return round(15 + (rows / 250) ** 3 * steps / 8000 * 2)
-
-    return minutes

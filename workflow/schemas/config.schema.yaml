@@ -81,6 +81,12 @@ $defs:
         minimum: 0
         title: Keep Linear
         type: integer
+      keep_inputs:
+        description: Skip the BART screen, and give exactly these inputs to the later stages.
+        items:
+          type: string
+        title: Keep Inputs
+        type: array
       alm_rounds:
         default: 100
         description: Rounds of adaptive sampling, for a simulator.
@@ -173,7 +179,8 @@ $defs:
         type: number
       rule:
         default: 1
-        description: The stopping rule that `selected` follows.
+        description: The stopping rule that `selected` follows. Where the screen kept every input, 1 needs
+          both rules.
         maximum: 2
         minimum: 1
         title: Rule

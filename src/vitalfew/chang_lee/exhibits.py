@@ -28,8 +28,8 @@ def rule_summary(screen: Screen, verdicts: Verdicts) -> pd.DataFrame:
     return by_mean.sort_values("median rank", ascending=False, kind="stable")
 
 
-def box_plots(screen: Screen, verdicts: Verdicts, rule: int, stage: str) -> Figure:
-    selected = verdicts.rule_1 if rule == 1 else verdicts.rule_2
+def box_plots(screen: Screen, verdicts: Verdicts, rules: list[int], stage: str) -> Figure:
+    selected = verdicts.passing(rules)
     panels = {"Main effect": verdicts.main_quantiles, "Total effect": verdicts.total_quantiles}
     highest_first = rule_summary(screen, verdicts).index
     boxes = [

@@ -3,7 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from vitalfew.core.errors import UserError, suggest
 from vitalfew.core.options import option
+
+METHOD = "chang-lee"
 
 
 @dataclass(frozen=True)
@@ -16,6 +19,9 @@ class ChangLeeOptions:
     top_per_run: int = option("Inputs whose split counts each run passes on.", 50, ge=1)
     keep: int = option("Inputs kept for their summed split counts.", 25, ge=1)
     keep_linear: int = option("Further inputs kept for their correlation.", 5, ge=0)
+    keep_inputs: list[str] = option(
+        "Skip the BART screen, and give exactly these inputs to the later stages.", list
+    )
     alm_rounds: int = option("Rounds of adaptive sampling, for a simulator.", 100, ge=0, le=1000)
     alm_batch: int = option("Runs in each round; several are spread apart.", 1, ge=1)
     alm_candidates: int = option("Fresh candidates in each round.", 10_000, ge=1, le=100_000)
@@ -38,7 +44,13 @@ class ChangLeeOptions:
         "Rule 1: the lowest ranks that each criterion ignores.", lambda: [0, 2, 3]
     )
     min_drop: float = option("Rule 2: the drop in mean main effect to exceed.", 0.008, ge=0)
-    rule: int = option("The stopping rule that `selected` follows.", 1, ge=1, le=2)
+    rule: int = option(
+        "The stopping rule that `selected` follows. Where the screen kept every input, 1 needs "
+        "both rules.",
+        1,
+        ge=1,
+        le=2,
+    )
 
     def __post_init__(self) -> None:
         if len(self.rank_ranges) != len(self.ranks_ignored):
@@ -49,6 +61,18 @@ class ChangLeeOptions:
             )
         if self.alm_batch > self.alm_candidates:
             raise ValueError("alm_batch cannot exceed alm_candidates")
+
+    @property
+    def most_kept(self) -> int:
+        return len(self.keep_inputs) or self.keep + self.keep_linear
+
+
+def check_keep_inputs(keep_inputs: list[str], inputs: list[str]) -> None:
+    for name in keep_inputs:
+        if name not in inputs:
+            raise UserError(
+                f"chang_lee.keep_inputs names {name!r}, which is no input. {suggest(name, inputs)}"
+            )
 
 
 QUICK_EFFORT = {

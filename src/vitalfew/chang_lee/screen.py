@@ -1,5 +1,6 @@
 """Stage 1: repeated BART runs cut the inputs to about 30 (section 3.1 of the paper)."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,18 +9,20 @@ import numpy as np
 from vitalfew.chang_lee import r
 from vitalfew.chang_lee.options import ChangLeeOptions
 from vitalfew.chang_lee.problem import Problem, load_problems
+from vitalfew.core.errors import UserError, listing
 from vitalfew.core.files import read_json
+
+# Below this singular value, standardised columns count as linearly dependent.
+_RANK_TOLERANCE = 1e-5
+# tgp fits a linear mean, so it needs this many rows more than inputs.
+_SPARE_ROWS = 2
 
 
 @dataclass(frozen=True)
 class Screen:
     kept: list[str]  # in the order of the inputs
-    split_counts: dict[str, float]  # of every input, the largest first
-    notes: dict[str, str]
-
-    @property
-    def discarded_some(self) -> bool:
-        return len(self.kept) < len(self.split_counts)
+    discarded: dict[str, str]  # input -> the reason; those with the most splits first
+    is_narrowed: bool  # whether any was discarded other than as a combination of those kept
 
 
 def count_splits(problem: Problem, options: ChangLeeOptions, seed: int) -> np.ndarray:
@@ -29,33 +32,49 @@ def count_splits(problem: Problem, options: ChangLeeOptions, seed: int) -> np.nd
 
 
 def aggregate(problem: Problem, runs: np.ndarray, options: ChangLeeOptions) -> Screen:
-    """`runs` is (BART runs, inputs)."""
+    """Keep the inputs with the most splits in `runs`, which is (BART runs, inputs)."""
     places = np.argsort(np.argsort(-runs, axis=1, kind="stable"), axis=1)
     counts = np.where(places < options.top_per_run, runs, 0).sum(axis=0)
     by_splits = np.argsort(-counts, kind="stable")
-
-    centred = problem.X - problem.X.mean(axis=0)
-    standardised = centred / np.linalg.norm(centred, axis=0)
     rest = by_splits[options.keep :]
-    correlation = np.abs(problem.y @ standardised[:, rest])
+    correlation = np.abs(problem.y @ _standardised(problem.X)[:, rest])
     by_correlation = rest[np.argsort(-correlation, kind="stable")[: options.keep_linear]]
+    wanted = [*by_splits[: options.keep], *by_correlation]
+    return _screen(problem, wanted, list(by_splits), "discarded by the BART screen")
 
-    notes = {problem.names[j]: "discarded by the BART screen" for j in rest}
-    notes |= {problem.names[j]: "kept for its correlation" for j in by_correlation}
+
+def keep_named(problem: Problem, names: list[str]) -> Screen:
+    """Keep the inputs that the user named, in place of a screen."""
+    wanted = [problem.names.index(name) for name in dict.fromkeys(names) if name in problem.names]
+    if not wanted:
+        raise UserError(f"None of chang_lee.keep_inputs varies in the data: {listing(names)}.")
+    return _screen(problem, wanted, range(len(problem.names)), "not in chang_lee.keep_inputs")
+
+
+def _screen(problem: Problem, wanted: list[int], order: Iterable[int], reason: str) -> Screen:
+    """Keep the wanted columns that tgp can take. The others are listed in the given order."""
+    standardised = _standardised(problem.X)
     kept: list[int] = []
-    # tgp fits a linear mean, which needs independent columns and two rows to spare.
-    for j in [*by_splits[: options.keep], *by_correlation]:
-        if len(kept) + 3 > len(problem.y):
-            notes[problem.names[j]] = "discarded: too few rows for tgp to take more inputs"
-        elif np.linalg.matrix_rank(standardised[:, [*kept, j]], tol=1e-5) <= len(kept):
-            notes[problem.names[j]] = "discarded: a linear combination of inputs kept before it"
+    reasons, dependent = dict.fromkeys(order, reason), 0
+    for j in wanted:
+        if len(kept) + _SPARE_ROWS >= len(problem.y):
+            reasons[j] = "discarded: too few rows for tgp to take more inputs"
+        elif np.linalg.matrix_rank(standardised[:, [*kept, j]], tol=_RANK_TOLERANCE) <= len(kept):
+            reasons[j] = "discarded: a linear combination of inputs kept before it"
+            dependent += 1
         else:
             kept.append(j)
+            del reasons[j]
     return Screen(
         kept=[problem.names[j] for j in sorted(kept)],
-        split_counts={problem.names[j]: float(counts[j]) for j in by_splits},
-        notes=notes,
+        discarded={problem.names[j]: why for j, why in reasons.items()},
+        is_narrowed=len(reasons) > dependent,
     )
+
+
+def _standardised(X: np.ndarray) -> np.ndarray:
+    centred = X - X.mean(axis=0)
+    return centred / np.linalg.norm(centred, axis=0)
 
 
 def load_screens(path: Path) -> dict[str, Screen]:

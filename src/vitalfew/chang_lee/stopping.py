@@ -20,6 +20,10 @@ class Verdicts:
     main_quantiles: list[list[float]]  # (inputs, BOX_QUANTILES)
     total_quantiles: list[list[float]]
 
+    def passing(self, rules: list[int]) -> np.ndarray:
+        """For each kept input, whether it passes all these rules."""
+        return np.all([{1: self.rule_1, 2: self.rule_2}[rule] for rule in rules], axis=0)
+
 
 BOX_QUANTILES = {"low": 0.025, "q1": 0.25, "median": 0.5, "q3": 0.75, "high": 0.975}
 
@@ -41,7 +45,7 @@ def apply_rules(
     ranks = total.mean(axis=1).argsort(axis=1, kind="stable").argsort(axis=1) + 1
     criteria = steady_ranks(ranks, options)
     rule_1 = criteria.sum(axis=1) > 0
-    if screen.discarded_some:
+    if screen.is_narrowed:
         # As worded, the criteria also pass an input that is steadily last.
         rule_1 &= np.median(ranks, axis=0) > len(screen.kept) / 2
     drops = main.mean(axis=(0, 1)) - inert_main
@@ -55,3 +59,12 @@ def apply_rules(
         main_quantiles=np.quantile(main, levels, axis=(0, 1)).T.tolist(),
         total_quantiles=np.quantile(total, levels, axis=(0, 1)).T.tolist(),
     )
+
+
+def deciding_rules(screen: Screen, options: ChangLeeOptions) -> list[int]:
+    """The rules that a selected input must pass.
+
+    Where the screen kept every input, most may be inert or all may matter, so no rank is high
+    enough to go by. Rule 1 then passes inert inputs, and needs rule 2 beside it.
+    """
+    return [1, 2] if options.rule == 1 and not screen.is_narrowed else [options.rule]
