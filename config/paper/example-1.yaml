@@ -1,3 +1,3 @@
-# Figure 1 and Table 1 of Chang and Lee.
+# Chang and Lee's example 1, from the first design on.
 methods: [chang-lee]
 simulator: {builtin: example-1}

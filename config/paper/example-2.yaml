@@ -1,3 +1,3 @@
-# Figure 2 and Table 2 of Chang and Lee.
+# Chang and Lee's example 2, from the first design on.
 methods: [chang-lee]
 simulator: {builtin: example-2}

@@ -1,7 +1,7 @@
 # The sources' figures. Each part is a study of its own, run by this workflow as a module.
 
 from vitalfew.bundle import SNAKEFILE
-from vitalfew.paper.published import CRIME_FIVES, CRIME_RESIDUAL_VARIANCES
+from vitalfew.paper.published import CRIME_FIVES, CRIME_RESIDUAL_VARIANCES, EXAMPLES
 from vitalfew.paper.studies import open_paper
 from vitalfew.study.load import parse_study
 
@@ -36,6 +36,52 @@ REPORTS = {part: getattr(rules, f"paper_{part.replace('-', '_')}_report") for pa
 SHARED = parse_study(PARTS["example-1"], PAPER)
 BART_PACKAGE = SHARED.chang_lee.bart_package
 CRIME_MEASURES = [*CRIME_RESIDUAL_VARIANCES, *CRIME_FIVES, "chang-lee", "gp", "cp-bootstrap"]
+DESIGNS_PER_JOB, SCREEN_JOBS = {"full": (10, 5), "quick": (5, 1)}[SHARED.effort]
+
+
+rule paper_repeated_screens:
+    output:
+        screens=PAPER / "work" / "screens" / "{example}" / "{job}.json",
+    log:
+        PAPER / "logs" / "repeated_screens" / "{example}-{job}.log",
+    conda:
+        bart_environment("alm", SHARED)
+    resources:
+        mem_mb=growing(1000),
+        runtime=growing(30),
+    params:
+        designs=DESIGNS_PER_JOB,
+        options=as_json(SHARED.chang_lee),
+        seed=SHARED.seed,
+    shell:
+        script(
+            "repeated_screens",
+            "wildcards.example",
+            "wildcards.job",
+            "params.designs",
+            "params.options",
+            "params.seed",
+            "output.screens",
+        )
+
+
+rule paper_screens:
+    input:
+        screens=expand(
+            rules.paper_repeated_screens.output.screens, example=EXAMPLES, job=range(SCREEN_JOBS)
+        ),
+    output:
+        survival=PAPER / "screens.csv",
+    log:
+        PAPER / "logs" / "screens.log",
+    localrule: True
+    conda:
+        environment("design")
+    resources:
+        mem_mb=1000,
+        runtime=5,
+    shell:
+        script("survival", "input.screens", "output.survival")
 
 
 if "crime" in PARTS:
@@ -99,6 +145,7 @@ if "crime" in PARTS:
 rule paper:
     input:
         [PAPER / part / "summary.json" for part in PARTS],
+        survival=rules.paper_screens.output.survival,
         crime=CRIME_FILES if "crime" in PARTS else [],
     output:
         PAPER / "comparison.csv",
@@ -128,6 +175,7 @@ rule paper:
         script(
             "comparison",
             "params.parts",
+            "input.survival",
             "input.crime",
             "params.tgp_rows",
             "params.settings",

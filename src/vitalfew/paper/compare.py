@@ -15,8 +15,11 @@ RULES = (
     "A number reproduces within 5%, and partly within 15%. A list reproduces if the two share 80% "
     "of their inputs, and partly from 50%. Where the truth is known, that must hold for the true "
     "inputs alone too, and any inert input matches any other. "
-    "A table of ranks reproduces if 80% of its median ranks agree within 3, and partly from 50%."
+    "A table of ranks reproduces if 80% of its median ranks agree within 3, and partly from 50%. "
+    "A rate reproduces if 80% of the designs or seeds do, and partly from 50%."
 )
+_CLOSE_SHARE, _NEAR_SHARE = 0.8, 0.5
+_FINAL_PICKS = "Picks of rule 1 after ALM"
 _MOST_NAMED = 10
 
 
@@ -37,25 +40,63 @@ class CrimeErrors:
 
 
 def example_rows(name: str, ours: Result, gp: Result, runs: int, gp_runs: int) -> list[Row]:
-    paper, true = published.EXAMPLES[name], {column + 1 for column in BUILTINS[name].active}
+    true, rows = _true_inputs(name), []
+    for item, (theirs, found) in _stages(name, ours).items():
+        by_gp = _score(_numbered(gp.selected), true) if item == _FINAL_PICKS else ""
+        verdict = _by_share(_likeness(theirs, found, true)) if theirs else ""
+        rows.append(Row(item, _published(theirs, true), _score(found, true), by_gp, verdict))
+    paper = published.EXAMPLES[name]
+    runs_row = Row("Simulator runs", str(paper.runs), str(runs), f"{gp_runs}, with the check")
+    return [*rows, _rank_row(paper, ours), runs_row]
+
+
+def rate_rows(name: str, repeats: list[Result]) -> list[Row]:
+    """For each stage, how often each true input is in its list, and how often it reproduces."""
+    true, stages, rows = _true_inputs(name), [_stages(name, ours) for ours in repeats], []
+    for item, (theirs, _) in stages[0].items():
+        lists = [stage[item][1] for stage in stages if item in stage]
+        counts = ", ".join(f"x{j}: {sum(j in found for found in lists)}" for j in sorted(true))
+        inert = np.mean([len(set(found) - true) for found in lists])
+        ours, verdict = f"{counts}; {inert:.1f} inert on average", ""
+        if theirs:
+            alike = sum(_likeness(theirs, found, true) >= _CLOSE_SHARE for found in lists)
+            ours, verdict = f"reproduces with {alike}. {ours}", _by_share(alike / len(lists))
+        rows.append(
+            Row(f"{item}, of {len(lists)} seeds", _published(theirs, true), ours, "", verdict)
+        )
+    return rows
+
+
+def survival_row(survival: pd.DataFrame) -> Row:
+    """From one example's rows of `survival_table`."""
+    kept, designs = survival.set_index("input")["kept"].to_dict(), survival["designs"].iloc[0]
+    ours = ", ".join(f"{name}: {count}" for name, count in kept.items())
+    item = f"True inputs that pass the screen, of {designs} new designs"
+    return Row(item, "all, in its one design", ours, verdict=_by_share(kept["all"] / designs))
+
+
+def _stages(name: str, ours: Result) -> dict[str, tuple[list[int] | None, list[int]]]:
+    """Each list of inputs that an example yields: the paper's, if it reports one, and ours."""
+    paper, count = published.EXAMPLES[name], len(_true_inputs(name))
+    stages: dict[str, tuple[list[int] | None, list[int]]] = {}
+    if ours.details["screened"]:
+        stages["The 30 kept"] = paper.by_main_effect, _numbered(ours.details["kept"])
     first = _figure(ours, "sensitivity_before_alm").sort_values("median", ascending=False)
-
-    def picks(item: str, theirs: list[int] | None, found: list[int], by_gp: str = "") -> Row:
-        if theirs is None:
-            return Row(item, "not reported", _score(found, true), by_gp)
-        verdict = _by_share(_likeness(theirs, found, true))
-        return Row(item, _score(theirs, true), _score(found, true), by_gp, verdict)
-
-    rows = [picks("The 30 kept", paper.by_main_effect, _numbered(ours.details["kept"]))]
     for panel, order in [("Main", paper.by_main_effect), ("Total", paper.by_total_effect)]:
         found = _numbered(first[first["panel"] == f"{panel} effect"]["label"])
-        item = f"Figure {paper.number}: the top {len(true)} by {panel.lower()} effect"
-        rows.append(picks(item, order[: len(true)], found[: len(true)]))
-    for rule, found in ours.details["picks"].items():
-        by_gp = _score(_numbered(gp.selected), true) if rule == "rule 1 after ALM" else ""
-        rows.append(picks(f"Picks of {rule}", paper.picks.get(rule), _numbered(found), by_gp))
-    rows.append(_rank_row(paper, ours))
-    return [*rows, Row("Simulator runs", str(paper.runs), str(runs), f"{gp_runs}, with the check")]
+        item = f"Figure {paper.number}: the top {count} by {panel.lower()} effect"
+        stages[item] = order[:count], found[:count]
+    for rule, picked in ours.details["picks"].items():
+        stages[f"Picks of {rule}"] = paper.picks.get(rule), _numbered(picked)
+    return stages
+
+
+def _true_inputs(name: str) -> set[int]:
+    return {column + 1 for column in BUILTINS[name].active}
+
+
+def _published(theirs: list[int] | None, true: set[int]) -> str:
+    return _score(theirs, true) if theirs else "not reported"
 
 
 def published_tables(name: str, ours: Result) -> list[Table]:
@@ -66,7 +107,8 @@ def published_tables(name: str, ours: Result) -> list[Table]:
         "here": _joined(_numbered(ours.details["kept"])),
     }
     lists = pd.DataFrame(kept.items(), columns=["list", "inputs"])
-    tables = [Table("kept", "The 30 kept", "The inputs that pass the BART screen.", lists)]
+    kept_table = Table("kept", "The 30 kept", "The inputs that pass the BART screen.", lists)
+    tables = [kept_table] if ours.details["screened"] else []
     if paper:
         ranks = pd.DataFrame(paper.ranks).add_prefix("x")
         ranks.insert(0, "replicate", ranks.index + 1)
@@ -77,12 +119,8 @@ def published_tables(name: str, ours: Result) -> list[Table]:
 
 def crime_rows(ours: Result, gp: Result, measured: CrimeErrors) -> list[Row]:
     fives, errors, tgp_rows = measured.fives, measured.errors, measured.tgp_rows
-    paper_five = published.CRIME_FIVES["paper"][0]
-    picks = _list_row("Figure 3: picks of rule 1", paper_five, _numbered(ours.selected))
-    rows = [
-        _list_row("The 30 kept", published.CRIME_KEPT, _numbered(ours.details["kept"])),
-        replace(picks, gp=_joined(_numbered(gp.selected))),
-    ]
+    rows = [_list_row("The 30 kept", published.CRIME_KEPT, _numbered(ours.details["kept"]))]
+    rows.append(replace(crime_picks_row(ours), gp=_joined(_numbered(gp.selected))))
     for model, value in published.CRIME_RESIDUAL_VARIANCES.items():
         item = f"Residual variance: {model} on the paper's {30 if model == 'least-squares' else 5}"
         if model == "tgp" and tgp_rows:
@@ -102,6 +140,11 @@ def crime_rows(ours: Result, gp: Result, measured: CrimeErrors) -> list[Row]:
         Row("Ten-fold BART error: chang-lee's top five", "", own("chang-lee"), own("gp")),
         Row("Ten-fold BART error: cp-bootstrap's top five", "", own("cp-bootstrap")),
     ]
+
+
+def crime_picks_row(ours: Result) -> Row:
+    paper_five = published.CRIME_FIVES["paper"][0]
+    return _list_row("Figure 3: picks of rule 1", paper_five, _numbered(ours.selected))
 
 
 def cp_rows(name: str, ours: Result, gp: Result) -> list[Row]:
@@ -160,7 +203,7 @@ def _likeness(theirs: list[int], ours: list[int], true: set[int]) -> float:
 
 
 def _by_share(share: float) -> str:
-    return _verdict(share >= 0.8, share >= 0.5)
+    return _verdict(share >= _CLOSE_SHARE, share >= _NEAR_SHARE)
 
 
 def _verdict(is_close: bool, is_near: bool) -> str:

@@ -8,7 +8,8 @@ import pandas as pd
 
 from vitalfew.core.files import read_json, write_text
 from vitalfew.paper import compare
-from vitalfew.paper.published import EXAMPLES, PROMISING_MODELS
+from vitalfew.paper.parts import EXAMPLE_OF, ON_PUBLISHED_30, repeat_name
+from vitalfew.paper.published import PROMISING_MODELS
 from vitalfew.plots.draw import draw
 from vitalfew.report.page import render
 from vitalfew.result import Figure, Result, Table, load_results
@@ -16,8 +17,11 @@ from vitalfew.tables.write import write_csv
 
 _TITLES = {
     "example-1": "Chang and Lee: example 1",
+    "example-1-published-30": "Chang and Lee: example 1, on their own 30 inputs",
     "example-2": "Chang and Lee: example 2",
+    "example-2-published-30": "Chang and Lee: example 2, on their own 30 inputs",
     "crime": "Chang and Lee: Communities and Crime",
+    "crime-published-30": "Chang and Lee: Communities and Crime, on their own 30 inputs",
     "body-fat": "Cheng: body fat",
     "bank": "Cheng: bank balances (the factors are reconstructed, and not confirmed)",
     "fire-rescue": "Cheng: Fire and Rescue (a synthetic design of the same shape)",
@@ -46,13 +50,14 @@ class Part:
 def write_comparison(
     page: Path,
     parts: dict[str, Part],
+    survival: pd.DataFrame,
     crime: compare.CrimeErrors | None,
     settings: dict[str, str | int],
     skipped: dict[str, str],
 ) -> None:
     sections, table = [], []
     for name in (name for name in _TITLES if name in parts):
-        rows, figures, tables = _exhibits(name, parts, crime)
+        rows, figures, tables = _exhibits(name, parts, survival, crime)
         table += [{"part": name} | vars(row) for row in rows]
         drawn = [(figure, draw(figure).png()) for figure in figures]
         sections.append(
@@ -65,22 +70,37 @@ def write_comparison(
 
 
 def _exhibits(
-    name: str, parts: dict[str, Part], crime: compare.CrimeErrors | None
+    name: str, parts: dict[str, Part], survival: pd.DataFrame, crime: compare.CrimeErrors | None
 ) -> tuple[list[compare.Row], list[Figure], list[Table]]:
-    part, gp_part = parts[name], parts.get(f"{name}-gp", parts[name])
+    source = name.removesuffix(ON_PUBLISHED_30)
+    gp_part = parts.get(f"{source}-gp", parts[source])
     gp = gp_part.result("gp")
     if name in PROMISING_MODELS:
-        ours = part.result("cp-bootstrap")
+        ours = parts[name].result("cp-bootstrap")
         rows, tables = compare.cp_rows(name, ours, gp), []
     else:
-        ours = part.result("chang-lee")
-        tables = compare.published_tables(name, ours)
-        if name in EXAMPLES:
-            rows = compare.example_rows(name, ours, gp, part.runs, gp_part.runs)
-        else:
+        ours = parts[name].result("chang-lee")
+        tables = compare.published_tables(source, ours)
+        if name in EXAMPLE_OF:
+            rows = compare.example_rows(source, ours, gp, parts[name].runs, gp_part.runs)
+            rows += _rates(name, parts, survival)
+        elif name == source:
             assert crime
             rows = compare.crime_rows(ours, gp, crime)
-    label = _FIGURES.get(name, "Cheng's plot")
+        else:
+            rows = [compare.crime_picks_row(ours)]
+    label = _FIGURES.get(source, "Cheng's plot")
     figures = [replace(f, title=f"{label}, rebuilt") for f in ours.figures if f.name in _SHOWN]
-    figures += [replace(f, title=f"gp: {f.title}") for f in gp.figures if f.name == "indices"]
+    if name == source:
+        figures += [replace(f, title=f"gp: {f.title}") for f in gp.figures if f.name == "indices"]
     return rows, figures, tables + [table for table in ours.tables if table.name in _SHOWN]
+
+
+def _rates(name: str, parts: dict[str, Part], survival: pd.DataFrame) -> list[compare.Row]:
+    own = survival[survival["example"] == name]
+    rows = [compare.survival_row(own)] if len(own) else []
+    repeats = (repeat_name(name, count) for count in range(1, len(parts)))
+    if names := [repeat for repeat in repeats if repeat in parts]:
+        results = [parts[each].result("chang-lee") for each in [name, *names]]
+        rows += compare.rate_rows(EXAMPLE_OF[name], results)
+    return rows

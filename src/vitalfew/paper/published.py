@@ -14,6 +14,7 @@ class Example:
     by_total_effect: list[int]
     picks: dict[str, list[int]]
     ranks: dict[int, list[int]]  # after ALM, in ten replicates
+    design_runs: int
     runs: int
 
 
@@ -39,6 +40,7 @@ EXAMPLES = {
             88: _numbers("28 28 28 28 28 28 28 28 28 28"),
             89: _numbers("29 29 29 29 29 29 29 29 29 29"),
         },
+        150,
         250,
     ),
     "example-2": Example(
@@ -68,6 +70,7 @@ EXAMPLES = {
             181: _numbers("22 19 19 20 20 21 20 21 20 18"),
             199: _numbers("27 26 27 27 27 27 26 26 27 27"),
         },
+        300,
         400,
     ),
 }

@@ -7,9 +7,11 @@ from typing import Any
 from vitalfew.bundle import ROOT
 from vitalfew.core.errors import UserError, listing
 from vitalfew.core.files import read_json, write_json
-from vitalfew.study.load import read_study_file
+from vitalfew.paper.parts import EXAMPLE_OF, repeat_name
+from vitalfew.study.load import parse_study, read_study_file
 
 SHARED_OPTIONS = ["seed", "effort", "chang_lee"]
+MOST_REPEATS = 100
 
 
 def open_paper(
@@ -24,16 +26,30 @@ def open_paper(
 
 
 def _studies(config: Mapping[str, Any], out: Path) -> dict[str, dict[str, Any]]:
-    if unknown := config.keys() - {*SHARED_OPTIONS, "out", "folder"}:
+    if unknown := config.keys() - {*SHARED_OPTIONS, "repeats", "out", "folder"}:
         raise UserError(
-            f"The paper takes {listing(SHARED_OPTIONS)}, not {listing(sorted(unknown))}."
+            f"The paper takes {listing(SHARED_OPTIONS)} and repeats, "
+            f"not {listing(sorted(unknown))}."
+        )
+    repeats = config.get("repeats", 1)
+    if type(repeats) is not int or not 1 <= repeats <= MOST_REPEATS:
+        raise UserError(
+            f"repeats must be a whole number from 1 to {MOST_REPEATS}, not {repeats!r}."
         )
     shared = {name: config[name] for name in SHARED_OPTIONS if name in config}
+    studies = {}
+    for file in sorted((ROOT / "config" / "paper").glob("*.yaml")):
+        own = read_study_file(file)
+        study = studies[file.stem] = own | shared
+        if "chang_lee" in own:
+            study["chang_lee"] = own["chang_lee"] | study["chang_lee"]
+        if file.stem in EXAMPLE_OF:
+            seed = parse_study(study, out).seed
+            for count in range(1, repeats):
+                studies[repeat_name(file.stem, count)] = study | {"seed": seed + count}
+    data = str((out / "data").resolve())
     return {
-        file.stem: read_study_file(file)
-        | shared
-        | {"folder": str((out / "data").resolve()), "out": str(out / file.stem)}
-        for file in sorted((ROOT / "config" / "paper").glob("*.yaml"))
+        part: study | {"folder": data, "out": str(out / part)} for part, study in studies.items()
     }
 
 
