@@ -32,7 +32,9 @@ POSITION_COLUMNS = ["position", "input", "first_order", "total", "variance"]
 
 _LIBRARIES = ["numpy", "scipy", "pandas", "cupy"]
 
-FigureKind = Literal["intervals", "curves", "agreement", "boxes", "cp", "steps"]
+FigureKind = Literal[
+    "shares", "intervals", "curves", "agreement", "boxes", "cp", "steps", "heatmap"
+]
 
 
 @dataclass(frozen=True)
@@ -53,13 +55,16 @@ class Figure:
 
     The columns of `data`, by kind (optional ones in brackets):
 
+    - `shares`: label, value, [low, high, alone, selected, remainder]; `value` is a total index,
+      `alone` a first-order one, and `remainder` marks a row that is not one input
     - `intervals`: label, value, [low, high, series, selected]; drawn top down in row order
-    - `curves`: input, part (`curve` or `data`), x, y, [low, high, level]; a panel per input,
-      where `level` names the category at position x
+    - `curves`: input, part (`curve` or `data`), x, y, [low, high, level, log]; a panel per input,
+      where `level` names the category at position x, and `log` asks for a logarithmic axis
     - `agreement`: observed, predicted
     - `boxes`: panel, label, low, q1, median, q3, high, [selected]
     - `cp`: size, cp, part (`promising`, `best` or `boundary`)
     - `steps`: x, y, [series]
+    - `heatmap`: input, position, total, variance; a row per input, under the response's spread
     """
 
     name: str
@@ -69,6 +74,7 @@ class Figure:
     data: pd.DataFrame
     x_label: str = ""
     y_label: str = ""
+    is_share: bool = False  # whether the values of `intervals` or `steps` are shown in percent
 
 
 @dataclass
@@ -144,8 +150,7 @@ def selection_table(
     table["note"] = [
         notes.get(str(name), "") if pd.isna(note) else note for name, note in table["note"].items()
     ]
-    table["direction"] = table["direction"].astype(object).fillna("")
-    return _typed_selection(table.reset_index(drop=True))
+    return typed_selection(table.reset_index(drop=True))
 
 
 def nothing_selected(method: str, response: str, inputs: list[str], reason: str) -> Result:
@@ -188,7 +193,7 @@ def _restored(saved: dict[str, Any]) -> Result:
         return part | {"data": pd.DataFrame(part["data"])}
 
     readers: dict[str, Any] = {
-        "selection": lambda columns: _typed_selection(pd.DataFrame(columns)),
+        "selection": lambda columns: typed_selection(pd.DataFrame(columns)),
         "findings": lambda findings: [Finding(**finding) for finding in findings],
         "figures": lambda figures: [Figure(**with_table(figure)) for figure in figures],
         "tables": lambda tables: [Table(**with_table(table)) for table in tables],
@@ -200,6 +205,14 @@ def _restored(saved: dict[str, Any]) -> Result:
     return Result(**saved | read)
 
 
-def _typed_selection(table: pd.DataFrame) -> pd.DataFrame:
+def selection_frame(results: list[Result]) -> pd.DataFrame:
+    """The rows of selection.csv."""
+    return pd.concat([result.selection for result in results], ignore_index=True)
+
+
+def typed_selection(table: pd.DataFrame) -> pd.DataFrame:
+    """SELECTION_COLUMNS, each with its type. Those that `table` lacks are empty."""
+    table = table.reindex(columns=SELECTION_COLUMNS)
+    table["direction"] = table["direction"].astype(object).fillna("")
     numbers = dict.fromkeys(SELECTION_COLUMNS[5:-2], "float64")
     return table.astype({"selected": "bool", "rank": "Int64", **numbers})

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from vitalfew.plots.labels import number, printable, short_names
-from vitalfew.plots.scales import scale_for
+from vitalfew.plots.labels import number, printable, short_names, wrapped
+from vitalfew.plots.scales import spans_decades
 
 
 @given(st.text())
@@ -43,16 +43,17 @@ def test_numbers(value, text):
     assert number(value) == text
 
 
-@given(st.floats(-1e9, 1e9), st.floats(1e-3, 1e6), st.integers(-14, 6))
-def test_tick_labels_tell_the_truth(start, span, power):
-    low, high = start * 10.0**power, (start + span) * 10.0**power
-    scale = scale_for([low, high], 6)
-    assert scale.low <= low < high <= scale.high
-    assert len(set(scale.labels)) == len(scale.ticks) >= 2
-    read = [float(label.replace("\N{MINUS SIGN}", "-")) for label in scale.labels]
-    assert read == pytest.approx(scale.ticks, rel=0, abs=0.01 * (high - low))
+@given(st.text("ab_Cd-/ ", max_size=120), st.integers(5, 40))
+def test_wrapping_loses_no_letter(text, columns):
+    lines = wrapped(text, columns).split("\n")
+    assert max(map(len, lines)) <= columns
+    assert "".join(lines).replace(" ", "") == text.replace(" ", "")
+
+
+def test_a_variables_name_breaks_between_its_words():
+    assert wrapped("soil_depth_upperLayer", 12) == "soil_depth_\nupperLayer"
 
 
 def test_only_values_spread_over_decades_get_a_logarithmic_axis():
-    assert scale_for([1e-6, 1e-5, 1e-4, 1e-3, 1e-2], 3, log=True).log
-    assert not scale_for([1e-4, 0.25, 0.5, 0.75, 1], 3, log=True).log
+    assert spans_decades([1e-6, 1e-5, 1e-4, 1e-3, 1e-2])
+    assert not spans_decades([1e-4, 0.25, 0.5, 0.75, 1])

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from vitalfew.report.source import Source
-from vitalfew.result import Figure, Result, Table, selection_table
+from vitalfew.result import Figure, Finding, Result, Table, selection_table
 
 AWKWARD_NAMES = ["<b>x</b>", "=A1", "$x_1", "température", "$a$ and $\\b$", "_under", "温度"]
 
@@ -39,7 +39,13 @@ def figure_of(kind, names, points=75):
     def progress(name, size):
         return pd.DataFrame({"x": [1, 2, 3], "y": size / np.arange(1, 4), "series": name})
 
+    def over_time(name, size):
+        total = size * (1 + np.sin(9 * grid + 20 * size)) / 2
+        return pd.DataFrame({"input": name, "position": grid, "total": total, "variance": 1 + grid})
+
     data = {
+        "shares": lambda: bars("", sizes).assign(alone=0.7 * sizes),
+        "heatmap": lambda: pd.concat(map(over_time, names, sizes)),
         "intervals": lambda: pd.concat([bars("Total", sizes), bars("Main", 0.7 * sizes)]),
         "curves": lambda: pd.concat(map(effect, names, sizes)),
         "agreement": lambda: pd.DataFrame({"observed": x, "predicted": rng.normal(x, 0.1)}),
@@ -51,11 +57,16 @@ def figure_of(kind, names, points=75):
     return Figure(kind, kind, title, f"About {names[0]}.", data, "Across", f"Up {names[0]}")
 
 
-def result_of(inputs, selected, *, method="gp", response="y", kinds=(), notes=None, **fields):
-    """Ranks the selected inputs, then the others that have no entry in `notes`."""
+def result_of(
+    inputs, selected, *, method="gp", response="y", kinds=(), notes=None, totals=None, **fields
+):
+    """Ranks the selected inputs, then the others that have no entry in `notes`.
+
+    `totals` are in that order. By default there are none, as from a method without shares.
+    """
     notes = notes or {}
     order = selected + [name for name in inputs if name not in selected and name not in notes]
-    total = 0.6 / np.arange(1, len(order) + 1)
+    total = np.full(len(order), np.nan) if totals is None else np.array(totals, float)
     found = pd.DataFrame(
         {
             "selected": [name in selected for name in order],
@@ -63,15 +74,19 @@ def result_of(inputs, selected, *, method="gp", response="y", kinds=(), notes=No
             "first_order_low": total / 4,
             "first_order_high": total,
             "total": total,
-            "total_low": total - 0.01,
-            "total_high": total + 0.01,
-            "evidence": 100 * total,
+            "total_low": 0.9 * total,
+            "total_high": 1.1 * total,
+            "evidence": 60 / np.arange(1, len(order) + 1),
         },
         index=order,
     )
     selection = selection_table(method, response, inputs, found, notes)
     figures = [figure_of(kind, order) for kind in kinds]
     return Result(method, response, selection, figures=figures, **fields)
+
+
+def warnings_of(**texts):
+    return [Finding(code, text) for code, text in texts.items()]
 
 
 def source_of(**fields):

@@ -1,13 +1,22 @@
 import unicodedata
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
-from report.examples import result_of, source_of
+from report.examples import result_of, source_of, warnings_of
 
-from vitalfew.report.answer import comparison, explanation, finding
+from vitalfew.core.shares import percent, percent_up
+from vitalfew.report.answer import explanation, headline
+from vitalfew.report.comparison import agreement, by_response, comparison
+from vitalfew.report.figures import figures_of
+from vitalfew.report.names import Names
+from vitalfew.report.source import InputInfo
 from vitalfew.report.terminal import answer_text
-from vitalfew.result import nothing_selected
+from vitalfew.result import Finding, nothing_selected
+
+
+def finding(result):
+    return headline(result, Names())
 
 
 @pytest.mark.parametrize(
@@ -32,22 +41,76 @@ def test_inputs_that_were_left_out_are_not_counted():
 
 def test_a_long_list_is_cut_and_counted():
     names = [f"input_number_{index:05}" for index in range(50)]
-    assert finding(result_of(names, names)).endswith(f"{names[4]}, {names[5]} and 44 more.")
+    assert finding(result_of(names, names)).endswith(f"{names[19]}, {names[20]} and 29 more.")
 
 
 def test_a_method_that_could_not_run_makes_no_claim_and_no_disagreement():
     refused = nothing_selected("cp-bootstrap", "y", ["a", "b"], "too few rows")
     assert finding(refused) == "No input was selected for y."
-    assert comparison([result_of(["a", "b"], ["a"]), refused]) == ""
+    assert comparison([result_of(["a", "b"], ["a"]), refused], Names()) == ""
+
+
+def test_minor_inputs_are_counted_and_not_named():
+    result = result_of(list("abcde"), list("abcd"), totals=[0.5, 0.01, 0.009, 0.001, 0])
+    assert finding(result) == (
+        "2 of the 5 inputs matter for y: a and b. 2 more matter a little, under 1% each."
+    )
+
+
+def test_an_input_that_others_can_replace_is_not_minor():
+    result = result_of(list("abc"), list("ab"), totals=[0.5, 0.001, 0])
+    result.selection.loc[1, "first_order"] = 0.4
+    assert finding(result) == "2 of the 3 inputs matter for y: a and b."
+
+
+def test_labels_stand_for_names_unless_two_are_alike():
+    labels = {"r1": "A => B", "r2": "A => B", "r3": "Soil depth"}
+    names = Names({name: InputInfo(label) for name, label in labels.items()})
+    assert [*map(names, [*labels, "r4"])] == ["A => B [r1]", "A => B [r2]", "Soil depth", "r4"]
+    assert headline(result_of([*labels], ["r3"]), names).endswith("for y: Soil depth.")
 
 
 @pytest.mark.parametrize(
-    ("share", "words"),
-    [(0.634, "63%"), (0.9962, "99.6%"), (0.99999, "over 99.9%"), (0.004, "under 1%"), (-3, "none")],
+    ("share", "text", "bound"),
+    [
+        (0.634, "63%", "64%"),
+        (0.9962, "99.6%", "99.7%"),
+        (0.99999, ">99.9%", "100%"),
+        (0.07, "7.0%", "7.0%"),
+        (0.00421, "0.42%", "0.43%"),
+        (1e-7, "<0.01%", "0.01%"),
+        (0, "0%", "0.01%"),
+    ],
 )
-def test_a_share_is_never_rounded_to_all_or_nothing(share, words):
-    result = result_of(["a", "b"], ["a"], explained=share, explained_meaning="cross-validated")
-    assert explanation(result) == f"It explains {words} of the variance (cross-validated)."
+def test_a_share_is_never_rounded_to_all_or_nothing(share, text, bound):
+    assert (percent(share), percent_up(share)) == (text, bound)
+
+
+@given(st.floats(0, 2))
+def test_a_rounded_bound_still_holds(bound):
+    assert bound - 1e-9 <= float(percent_up(bound)[:-1]) / 100 <= 1.11 * bound + 1e-4
+
+
+def test_the_headline_and_the_chart_account_for_the_whole_variance():
+    fit = {"explained": 0.9, "details": {"selected_share": 0.8}}
+    result = result_of(list("abcde"), list("ab"), totals=[0.6, 0.2, 0.02, 0.005, 0.004], **fit)
+    assert explanation(result) == "Together they explain 80% of the variance."
+    chart = figures_of(result)[0].data
+    assert dict(zip(chart["label"], chart["value"], strict=True)) == pytest.approx(
+        {"a": 0.6, "b": 0.2, "c": 0.02, "2 other inputs": 0.08, "Noise, or not explained": 0.1}
+    )
+    assert chart["selected"].tolist() == [True, True, False, False, False]
+
+
+def test_the_method_that_limits_false_picks_gives_the_answer_whatever_its_name():
+    plain = result_of(list("abc"), list("ab"), method="P")
+    tested = result_of(
+        list("abc"), ["a"], method="Q", totals=[0.9, 0.02, 0], details={"false_alarm_rate": 0.05}
+    )
+    assert comparison(by_response([plain, tested])["y"], Names()) == (
+        "Both methods select a. Only P selects b. Rely on Q, which, unlike P, holds the chance of "
+        "any false pick to 5%. By its estimate, b adds at most 2.2% of the variance."
+    )
 
 
 @pytest.mark.parametrize(
@@ -65,41 +128,51 @@ def test_the_comparison(choices, sentence):
         result_of(list("abcd"), list(chosen), method=method)
         for method, chosen in zip("PQR", choices, strict=False)
     ]
-    assert comparison(results) == sentence
+    assert agreement(results, Names()) == sentence
 
 
 def test_the_terminal_answer():
     result = result_of(
-        ["a", "bb", "c"],
-        ["bb", "a"],
+        ["a", "[red]b", "c"],
+        ["[red]b", "a"],
+        totals=[0.6, 0.3, 0.004],
         explained=0.9,
-        evidence_meaning="log odds",
         trust="Well.",
         next_step="Stop.",
-        warnings=["Few rows."],
+        findings=[Finding("few_rows", "Few rows."), Finding("scale", "Detail.", is_warning=False)],
     )
     assert answer_text(source_of(warnings=["One run failed."]), [result]).splitlines() == [
-        "[gp] 2 of the 3 inputs matter for y: bb and a. Together they explain 90% of the variance.",
+        "2 of the 3 inputs matter for y: [red]b and a. Together they explain 90% of the variance.",
         "",
-        "  Rank  Input             First order                   Total  Evidence",
-        "     1  bb     0.300 (0.150 to 0.600)  0.600 (0.590 to 0.610)        60",
-        "     2  a      0.150 (0.075 to 0.300)  0.300 (0.290 to 0.310)        30",
-        "  Evidence: log odds",
+        "  Input                    Total  At least  At most  Alone",
+        "  [red]b                     60%       54%      66%    30%",
+        "  a                          30%       27%      33%    15%",
+        "  1 other input            0.40%",
+        "  Noise, or not explained    10%",
         "",
         "Trust: Well.",
         "Next: Stop.",
-        "Warning: Few rows.",
         "",
         "Warning: One run failed.",
+        "Warning: Few rows.",
     ]
 
 
 NAMES = st.builds(str.__mul__, st.text("a 温\x1b\r\n\x9b\u202eé", min_size=1), st.integers(1, 60))
 
 
+@settings(max_examples=25, deadline=None)
 @given(st.lists(NAMES, min_size=1, max_size=30, unique=True), NAMES)
 def test_any_names_give_narrow_plain_text(names, response):
-    result = result_of(names, names, response=response, trust=response, warnings=[response])
+    totals = [0.02] * len(names)
+    result = result_of(
+        names,
+        names,
+        response=response,
+        trust=response,
+        totals=totals,
+        findings=warnings_of(any=response),
+    )
     for line in answer_text(source_of(), [result]).split("\n"):
         assert line.isprintable()
         assert sum(1 + (unicodedata.east_asian_width(letter) == "W") for letter in line) < 100

@@ -3,16 +3,18 @@ import shutil
 import threading
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
-from typing import get_args
+from pathlib import Path
 
+import numpy as np
 import pytest
-from report.examples import AWKWARD_NAMES, result_of, source_of, table_of
+from report.examples import AWKWARD_NAMES, result_of, source_of, table_of, warnings_of
 
 from vitalfew.report.write import write_report
-from vitalfew.result import FigureKind
 
-MARKUP = '"><script>console.error("ran")</script>'
-PHONE = {"width": 360, "height": 740}
+MARKUP = """'}"></style><script>console.error("ran")</script>"""
+NAMES = [*AWKWARD_NAMES, MARKUP, "long" * 60, *(f"x{number}" for number in range(700))]
+PHONE = {"width": 390, "height": 740}
+A4 = {"width": 673, "height": 1000}  # within its margins
 
 
 @pytest.fixture(scope="module")
@@ -32,18 +34,27 @@ def browser():
 
 
 @pytest.fixture(scope="module")
-def report(tmp_path_factory):
-    names = [*AWKWARD_NAMES, MARKUP, "long" * 60]
+def folder(tmp_path_factory):
+    names = NAMES[:9]
     wide = table_of(MARKUP, **{name: [name, 1.5] for name in names})
     sentences = dict.fromkeys(["trust", "next_step", "methods_text", "evidence_meaning"], MARKUP)
+    totals = 0.5 / np.arange(1, len(NAMES) + 1) ** 1.5
     gp = result_of(
-        names, names[::-1], response=MARKUP, kinds=get_args(FigureKind), tables=[wide], **sentences
+        NAMES, names, response=MARKUP, kinds=["steps"], totals=totals, tables=[wide], **sentences
     )
-    other = result_of(names, names[:2], method="cp-bootstrap", response=MARKUP, warnings=[MARKUP])
+    gp.figures[0].data = gp.figures[0].data.head(21)
+    other = result_of(NAMES, names[:2], method="cp-bootstrap", response=MARKUP)
+    other.findings = warnings_of(any="Folded away.")
     source = source_of(title=MARKUP, description=names, settings={MARKUP: MARKUP}, tables=[wide])
     folder = tmp_path_factory.mktemp("report")
     write_report(folder, source, [gp, other])
-    return folder / "report.html"
+    return folder
+
+
+@pytest.fixture(scope="module")
+def report(folder, tmp_path_factory):
+    """The page alone, as a colleague would get it."""
+    return Path(shutil.copy(folder / "report.html", tmp_path_factory.mktemp("mail")))
 
 
 @pytest.fixture
@@ -70,22 +81,85 @@ def load(browser, path, **options):
     page.on("console", on_console)
     page.on("request", on_request)
     page.on("pageerror", lambda error: faults.append(f"exception: {error.message}"))
-    page.goto(path.as_uri(), wait_until="networkidle")
+    page.goto(path.as_uri(), wait_until="load")
     return page, faults
 
 
 def test_the_report_loads_with_no_error_and_no_request(browser, report):
     page, faults = load(browser, report)
     assert faults == []
-    assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == 6 * [True]
-    assert page.locator("script").count() == 0
+    assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == 2 * [True]
+    assert page.locator("script").count() == 1
     assert page.locator("h1").inner_text() == MARKUP
-    assert set(AWKWARD_NAMES) < set(page.locator(".ranking td").all_inner_texts())
+    assert shown_inputs(page) == NAMES
 
 
-def test_the_report_fits_a_phone(browser, report):
-    page, _ = load(browser, report, viewport=PHONE)
-    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+def shown_inputs(page):
+    return page.locator("#inputs tbody tr:not([hidden]) td:nth-child(2)").all_text_contents()
+
+
+def test_any_input_can_be_searched_for_and_has_its_bound(browser, report):
+    page, _ = load(browser, report)
+    page.get_by_role("searchbox").fill("X699")
+    assert shown_inputs(page) == ["x699"]
+    assert page.locator("output").inner_text() == "1 of 709 inputs match"
+    headings = page.locator("#inputs th").all_text_contents()
+    cells = page.locator("#inputs tbody tr:not([hidden]) td").all_text_contents()
+    assert cells[headings.index("At most")] == "0.01%"
+    page.get_by_role("searchbox").fill("")
+    assert len(shown_inputs(page)) == 709
+
+
+def test_the_inputs_sort_by_number_and_by_name(browser, report):
+    page, _ = load(browser, report)
+    heading = page.locator("#inputs th")
+    heading.get_by_text("Rank").click()
+    assert shown_inputs(page) == NAMES[::-1]
+    heading.get_by_text("Total").click()
+    assert shown_inputs(page)[:20] == NAMES[:20]
+    heading.get_by_text("Input").click()
+    assert [name for name in shown_inputs(page) if name[0] == "x"] == NAMES[9:]
+
+
+def test_figures_and_numbers_download_from_the_page_alone(browser, report, folder):
+    page, _ = load(browser, report)
+    saved = {path.name: path for path in folder.rglob("*")}
+    links = page.locator("figure a[download], #inputs a[download]").all()
+    assert len(links) == 7
+    for link in links:
+        with page.expect_download() as download:
+            link.click()
+        original = saved[download.value.suggested_filename]
+        assert download.value.path().read_bytes() == original.read_bytes()
+
+
+def test_without_scripts_the_page_reads_and_prints_in_full(browser, report):
+    page, _ = load(browser, report, java_script_enabled=False)
+    assert len(shown_inputs(page)) == 709
+    assert page.locator("input").is_hidden()
+    assert "Folded away." not in page.locator("main").inner_text()
+    page.emulate_media(media="print")
+    assert "Folded away." in page.locator("main").inner_text()
+
+
+@pytest.mark.parametrize(("media", "viewport"), [("screen", PHONE), ("print", A4)])
+def test_no_column_is_clipped(browser, report, media, viewport):
+    page, _ = load(browser, report, viewport=viewport)
+    page.emulate_media(media=media)
+    page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)")
+    clipped = "boxes => boxes.filter(box => box.scrollWidth > box.clientWidth + 1).length"
+    assert page.locator("html, .scroll").evaluate_all(clipped) == 0
+
+
+def test_the_grid_leads_to_each_response(browser, tmp_path):
+    results = [result_of(["a", "b"], [name], response=f"y_{name}", trust=name) for name in "ab"]
+    write_report(tmp_path, source_of(), results)
+    page, faults = load(browser, tmp_path / "report.html")
+    answer = page.get_by_text("1 of the 2 inputs matters for y_b: b.")
+    assert answer.is_hidden()
+    page.locator(".shares").get_by_text("y_b").click()
+    assert answer.is_visible()
+    assert faults == []
 
 
 def test_the_check_catches_each_kind_of_fault(browser, own_server, tmp_path):

@@ -1,117 +1,88 @@
-"""A panel per input: its fitted effect over the data, on one shared y axis."""
+"""A panel per input: its fitted effect over the data."""
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
 from matplotlib.colors import to_rgba
 
-from vitalfew.plots.labels import short_names
-from vitalfew.plots.points import Cloud, dot, jittered, line
-from vitalfew.plots.scales import Scale, finite, horizontal_scale, scale_for, without_wild
-from vitalfew.plots.sheet import BELOW_AXES, LINE, MARGIN, WIDTH, Sheet, wrap
-from vitalfew.plots.style import BLUE, GREY, SMALL, TEXT, StyledFigure
+from vitalfew.plots import scales
+from vitalfew.plots.labels import line_count, wrapped, wrapped_names
+from vitalfew.plots.points import draw_cloud, jittered
+from vitalfew.plots.style import BLUE, GREY, TEXT, WIDTH, StyledFigure
 from vitalfew.result import Figure
 
-MOST_PANELS = 16
+MOST_PANELS = 18
 _MOST_POINTS = 600  # in each panel
-_GAP = 0.2
 _BAND = to_rgba(BLUE, 0.25)
+_PANEL_HEIGHTS = {1: 2.6, 2: 1.9, 3: 1.4}  # inches, by the number of columns
 
 
-def curves(figure: Figure) -> StyledFigure:
-    data = figure.data.reindex(columns=["input", "part", "x", "y", "low", "high", "level"])
+def curves(drawn: StyledFigure, figure: Figure) -> list[str]:
+    """The panels of a row share their y axis, so that the small effects of later rows show."""
+    data = figure.data.reindex(columns=["input", "part", "x", "y", "low", "high", "level", "log"])
     every = list(data.groupby("input", sort=False))
-    names, groups = zip(*every[:MOST_PANELS], strict=True)
-    columns = {1: 1, 2: 2, 4: 2}.get(len(groups), 3 if len(groups) in (3, 5, 6, 9) else 4)
-    rows = -(-len(groups) // columns)
-    height = {1: 2.8, 2: 1.9, 3: 1.55, 4: 1.3}[columns]
-
-    shown = pd.concat(groups)
-    y, fitted = shown["y"].to_numpy(float), (shown["part"] == "curve").to_numpy()
-    band = shown[["low", "high"]].to_numpy(float)
-    y_scale = scale_for(without_wild(finite(y[~fitted], band), y[fitted]), height)
-    y_label = wrap(figure.y_label, rows * height + 0.4, TEXT)
-    left = MARGIN + LINE * len(y_label) + y_scale.label_width + 0.16
-    width = (WIDTH - left - 2 * MARGIN - _GAP * (columns - 1)) / columns
-    panels = [_Panel(group, y_scale, width) for group in groups]
-    titles = [wrap(name, width, TEXT - 0.5) for name in short_names(names, int(width * 22))]
-    below = [
-        panel.tick_height + LINE * len(title) for panel, title in zip(panels, titles, strict=True)
-    ]
-    pitches = [height + max(below[at : at + columns]) + 0.1 for at in range(0, len(below), columns)]
-
-    notes = dict.fromkeys(note for panel in panels for note in panel.cloud.notes)
-    cut = f"Showing {len(groups)} of {len(every)} inputs." if len(groups) < len(every) else ""
-    key = [("Fitted effect", {"linestyle": "-", "color": BLUE, "linewidth": 2})]
-    if np.isfinite(band).any():
-        key.append(
-            (
-                "Its uncertainty",
-                {"linestyle": "-", "color": _BAND, "linewidth": 7, "solid_capstyle": "butt"},
-            )
-        )
-    if not fitted.all():
-        key.append(("Data", dot(GREY)))
-    sheet = Sheet(figure.title, sum(pitches), key=key, x_label=figure.x_label, notes=[cut, *notes])
-    sheet.label_x(left, WIDTH - 2 * MARGIN)
-    sheet.label_y(y_label)
-    for index, (panel, title) in enumerate(zip(panels, titles, strict=True)):
-        row, column = divmod(index, columns)
-        axes = sheet.axes(left + column * (width + _GAP), sum(pitches[:row]), width, height)
-        y_scale.apply(axes.yaxis, ticks=column == 0)
-        panel.draw(axes)
-        axes.set_xlabel("\n".join(title), size=TEXT - 0.5)
-        axes.xaxis.set_label_coords(0.5, -(panel.tick_height - 0.05) / height)
-    return sheet.figure
+    names, panels = zip(*every[:MOST_PANELS], strict=True)
+    columns = {1: 1, 2: 2, 4: 2}.get(len(panels), 3)
+    grid = drawn.subplots(-(-len(panels) // columns), columns, sharey="row", squeeze=False)
+    titles = wrapped_names(names, 70 // columns)
+    notes, height = [], 0.0
+    for start, row in zip(range(0, len(panels), columns), grid, strict=True):
+        _set_y_axis(row[0], pd.concat(panels[start : start + columns]))
+        below = []
+        for axes, panel, title in zip(row, panels[start:], titles[start:], strict=False):
+            below.append(_set_x_axis(axes, panel, title, (WIDTH - 1) / columns))
+            notes += _draw_panel(axes, panel)
+        height += _PANEL_HEIGHTS[columns] + max(below) + 0.2
+    for unused in grid.flat[len(panels) :]:
+        unused.remove()
+    drawn.set_figheight(height)
+    drawn.supylabel(wrapped(figure.y_label, int(11 * height)), size=TEXT)
+    if len(grid) > 1:
+        notes.append("Each row has its own vertical scale.")
+    if len(panels) < len(every):
+        notes.append(f"Showing {len(panels)} of {len(every)} inputs.")
+    return notes
 
 
-class _Panel:
-    def __init__(self, data: pd.DataFrame, y_scale: Scale, width: float) -> None:
-        x, y, low, high = data[["x", "y", "low", "high"]].to_numpy(float).T
-        fitted = (data["part"] == "curve").to_numpy()
-        self._curve = np.array([x, y, low, high])[:, fitted][:, np.argsort(x[fitted])]
-        named = zip(x.tolist(), data["level"].tolist(), strict=True)
-        levels = {at: level for at, level in named if pd.notna(level) and level != ""}
-        self._categorical = bool(levels)
-        self._upright = False
-        self.tick_height = BELOW_AXES
-        if levels:
-            self.x_scale = self._level_scale(dict(sorted(levels.items())), width)
-            x = jittered(x, 0.22)
-        else:
-            self.x_scale = horizontal_scale(x, width, log=True)
-        self.cloud = Cloud(x[~fitted], y[~fitted], y_scale, _MOST_POINTS)
+def _set_y_axis(axes: Axes, data: pd.DataFrame) -> None:
+    fitted = data["part"] == "curve"
+    others = scales.finite(data["y"][~fitted], data["low"], data["high"])
+    axes.set_ylim(scales.range_without_outliers(others, data["y"][fitted]))
+    scales.linear_ticks(axes.yaxis, 4)
 
-    def draw(self, axes: Axes) -> None:
-        self.x_scale.apply(axes.xaxis)
-        if self._upright:
-            axes.tick_params("x", labelrotation=90)
-        self.cloud.draw(axes, GREY)
-        x, y, low, high = self._curve
-        if self._categorical:
-            spans = np.column_stack([x, low, x, high]).reshape(-1, 2, 2)
-            axes.add_collection(LineCollection(list(spans), colors=[_BAND], linewidths=6), False)
-            line(
-                axes,
-                x,
-                y,
-                linestyle="none",
-                marker="_",
-                markersize=9,
-                markeredgewidth=2.2,
-                color=BLUE,
-            )
-        else:
-            axes.fill_between(x, low, high, color=_BAND, linewidth=0, zorder=2)
-            line(axes, x, y, color=BLUE, linewidth=1.8)
 
-    def _level_scale(self, levels: dict[float, str], width: float) -> Scale:
-        stride = int(np.ceil(len(levels) * 1.1 * SMALL / 72 / width))
-        ticks = list(levels)
-        labels = short_names(levels.values(), 14)
-        scale = Scale(ticks[0] - 0.6, ticks[-1] + 0.6, ticks[::stride], labels[::stride])
-        self._upright = scale.label_width > 0.85 * width / len(scale.ticks)
-        if self._upright:
-            self.tick_height = scale.label_width + 0.2
-        return scale
+def _set_x_axis(axes: Axes, data: pd.DataFrame, title: str, width: float) -> float:
+    """Returns the inches that the axis takes below the panel."""
+    x, tick_height = scales.finite(data["x"]), scales.LINE
+    if levels := _levels(data):
+        axes.set_xlim(min(levels) - 0.6, max(levels) + 0.6)
+        tick_height = scales.named_ticks(axes.xaxis, levels, width)
+    elif (data["log"].isin([True]).any() and (x > 0).all()) or scales.spans_decades(x):
+        axes.set_xscale("log")
+        scales.log_ticks(axes.xaxis, x)
+        title += "\n(logarithmic axis)"
+    else:
+        scales.linear_ticks(axes.xaxis, int(2 * width), x)
+    axes.set_xlabel(title, size=TEXT - 1)
+    return tick_height + scales.LINE * line_count([title])
+
+
+def _draw_panel(axes: Axes, data: pd.DataFrame) -> list[str]:
+    fitted = data["part"] == "curve"
+    x, y, low, high = data[fitted].sort_values("x")[["x", "y", "low", "high"]].to_numpy(float).T
+    seen_x, seen_y = data.loc[~fitted, ["x", "y"]].to_numpy(float).T
+    band = "Its uncertainty" if np.isfinite(high).any() else ""
+    if _levels(data):
+        seen_x = jittered(seen_x, 0.22)
+        axes.hlines(y, x - 0.3, x + 0.3, color=BLUE, linewidth=2, label="Fitted effect")
+        axes.bar(x, high - low, 0.6, bottom=low, color=_BAND, label=band)
+    else:
+        axes.plot(x, y, color=BLUE, linewidth=1.8, label="Fitted effect")
+        axes.fill_between(x, low, high, color=_BAND, linewidth=0, zorder=2, label=band)
+    return draw_cloud(axes, seen_x, seen_y, GREY, _MOST_POINTS, "Data" if len(seen_x) else "")
+
+
+def _levels(data: pd.DataFrame) -> dict[float, object]:
+    """A categorical input's levels, by their place on the axis."""
+    named = data.dropna(subset=["x", "level"]).sort_values("x")
+    return {x: level for x, level in zip(named["x"], named["level"], strict=True) if level != ""}

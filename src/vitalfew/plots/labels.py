@@ -1,12 +1,21 @@
 """Users' names and numbers as short, harmless text."""
 
 import math
+import re
+import textwrap
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import zip_longest
 
 _JOINERS = "\u200c\u200d"  # invisible, but part of the spelling in Persian and Indic scripts
+LONGEST_NAME = 120  # characters; a longer name loses its middle
+
+
+class _Wrapper(textwrap.TextWrapper):
+    """Also breaks after the marks that join the words of a variable's name."""
+
+    wordsep_re = re.compile(r"(\s+|(?<=[_/-])(?=\w)|(?<=[a-z])(?=[A-Z][a-z]))")
 
 
 def printable(text: object) -> str:
@@ -33,6 +42,27 @@ def short_names(names: Iterable[object], most: int) -> list[str]:
     for short, group in alike.items():
         shown |= dict.fromkeys(group, short) if len(group) == 1 else _differences(group, most)
     return [shown[name] for name in full]
+
+
+def wrapped(text: str, columns: int) -> str:
+    """Lines of at most `columns` Latin letters, or half as many East Asian ones."""
+    text = shorten(printable(text), 2 * LONGEST_NAME)
+    has_wide_letters = any(unicodedata.east_asian_width(letter) in "WF" for letter in text)
+    return _Wrapper(columns // 2 if has_wide_letters else columns).fill(text)
+
+
+def wrapped_names(names: Iterable[object], columns: int) -> list[str]:
+    return [wrapped(name, columns) for name in short_names(names, LONGEST_NAME)]
+
+
+def legend_names(names: Iterable[object]) -> list[str]:
+    """A space comes first, because Matplotlib hides a label that starts with an underscore."""
+    return [name and f" {name}" for name in wrapped_names(names, 70)]
+
+
+def line_count(texts: Iterable[str]) -> int:
+    """The lines of the tallest text."""
+    return max((text.count("\n") + 1 for text in texts), default=1)
 
 
 def number(value: float) -> str:

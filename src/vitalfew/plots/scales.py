@@ -1,43 +1,17 @@
-"""An axis's limits and its few ticks, settled before the layout that depends on them."""
-
-from dataclasses import dataclass, replace
+"""The range, scale and tick labels of an axis."""
 
 import numpy as np
 from matplotlib.axis import Axis
-from matplotlib.ticker import MaxNLocator, NullLocator
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 from numpy.typing import ArrayLike
 
-from vitalfew.plots.sheet import text_width
-from vitalfew.plots.style import SMALL
+from vitalfew.plots.labels import short_names
 
-_PAD = (0.04, 0.04)  # the shares of the range that are added below and above it
-_DIGIT_WIDTH = 0.64 * SMALL / 72  # inches
-_OVERHANG = 0.11
-
-
-@dataclass(frozen=True)
-class Scale:
-    low: float
-    high: float
-    ticks: list[float]
-    labels: list[str]
-    log: bool = False
-
-    @property
-    def label_width(self) -> float:
-        return text_width(self.labels, SMALL)
-
-    def apply(self, axis: Axis, *, ticks: bool = True) -> None:
-        name = "x" if axis is axis.axes.xaxis else "y"
-        if self.log:
-            axis.axes.set(**{f"{name}scale": "log"})
-            axis.set_minor_locator(NullLocator())
-        getattr(axis.axes, f"set_{name}lim")(self.low, self.high)
-        if ticks:
-            axis.set_ticks(self.ticks, self.labels)
-            axis.set_label_coords(0, 0)  # the sheet writes the labels; this spares placing them
-        else:
-            axis.set_visible(False)
+LINE = 0.17  # inches that a line of text needs
+_DECADES_FOR_LOG = 2.5
+_FEWEST_LOG_TICKS = 2
+_LEAST_TO_JUDGE_OUTLIERS = 10
+_OUTLIER_REACH = 4  # times the range of the central 90% of the values
 
 
 def finite(*arrays: ArrayLike) -> np.ndarray:
@@ -45,64 +19,67 @@ def finite(*arrays: ArrayLike) -> np.ndarray:
     return values[np.isfinite(values)]
 
 
-def scale_for(
-    values: ArrayLike, inches: float, *, pad: tuple[float, float] = _PAD, log: bool = False
-) -> Scale:
-    """`log` allows a logarithmic axis, where the values spread evenly over several decades."""
+def spans_decades(values: ArrayLike) -> bool:
+    """Whether a linear axis would crowd most of the values into its first tenth."""
+    values = finite(values)
+    if len(values) == 0 or values.min() <= 0:
+        return False
+    is_wide = np.ptp(np.log10(values)) > _DECADES_FOR_LOG
+    return bool(is_wide and np.median(values) < 0.1 * values.max())
+
+
+def linear_ticks(axis: Axis, most: int, values: ArrayLike = ()) -> None:
+    """Ticks at round numbers, and at whole ones where all the `values` are whole."""
+    values = finite(values)
+    whole = bool(len(values) and (values % 1 == 0).all())
+    axis.set_major_locator(MaxNLocator(most, steps=[1, 2, 5, 10], integer=whole, min_n_ticks=2))
+
+
+def log_ticks(axis: Axis, values: ArrayLike) -> None:
+    """Plain numbers on a logarithmic axis, and enough of them however short its range is."""
+    low, high = finite(values).min(), finite(values).max()
+    sparsest_first = [
+        LogLocator(numticks=5),
+        LogLocator(subs=(1, 3), numticks=10),
+        LogLocator(subs=(1, 2, 5), numticks=10),
+        MaxNLocator(3, steps=[1, 2, 5, 10]),
+    ]
+    for locator in sparsest_first:
+        ticks = np.array(locator.tick_values(low, high))
+        if ((ticks >= 0.95 * low) & (ticks <= 1.05 * high)).sum() >= _FEWEST_LOG_TICKS:
+            break
+    axis.set_major_locator(locator)
+    axis.set_minor_locator(NullLocator())
+    axis.set_major_formatter("{x:g}")
+
+
+def percent_ticks(axis: Axis) -> None:
+    axis.set_major_formatter(FuncFormatter(lambda share, _: f"{100 * share:zg}%"))
+
+
+def named_ticks(axis: Axis, names: dict[float, object], inches: float) -> float:
+    """Name categories along an x axis, as many as fit. Returns the inches that they take below."""
+    stride = int(np.ceil(len(names) * 0.13 / inches))
+    labels = short_names(names.values(), 40)[::stride]
+    longest = 0.075 * max(map(len, labels))
+    is_upright = longest * len(labels) > inches
+    axis.set_ticks(list(names)[::stride], labels, rotation=90 * is_upright)
+    return longest if is_upright else LINE
+
+
+def range_without_outliers(values: ArrayLike, keep: ArrayLike) -> tuple[float, float]:
+    """The range of `keep` and of the values, less any so far out that they flatten the rest."""
+    values, shown = finite(values), finite(values, keep)
+    if len(values) >= _LEAST_TO_JUDGE_OUTLIERS:
+        core = finite(np.quantile(values, [0.05, 0.95], method="nearest"), keep)
+        reach = _OUTLIER_REACH * np.ptp(core) or np.inf
+        shown = shown[(shown >= core.min() - reach) & (shown <= core.max() + reach)]
+    return padded_range(shown)
+
+
+def padded_range(values: ArrayLike) -> tuple[float, float]:
+    """Limits with a margin, which differ even where the values do not."""
     values = finite(values)
     low, high = (values.min(), values.max()) if len(values) else (0.0, 1.0)
-    most = int(np.clip(inches / 0.5, 3, 6))
-    if log and low > 0 and high > 300 * low and np.median(values) < 0.1 * high:
-        return _log_scale(low, high, most)
-    whole = bool(high - low >= 1 and (values == values.round()).all())
-    if high - low <= 1e-13 * abs(high):
-        low, high = low - abs(low) / 2, high + (abs(high) / 2 or 1)
-    low, high = low - pad[0] * (high - low), high + pad[1] * (high - low)
-    locator = MaxNLocator(most, steps=[1, 2, 2.5, 5, 10], integer=whole)
-    ticks = [float(tick) for tick in locator.tick_values(low, high) if low <= tick <= high]
-    return Scale(low, high, ticks, _tick_labels(ticks))
-
-
-def horizontal_scale(
-    values: ArrayLike, inches: float, *, pad: tuple[float, float] = _PAD, log: bool = False
-) -> Scale:
-    """Only the ticks whose labels neither touch each other nor hang far over the ends."""
-    scale = scale_for(values, inches, pad=pad, log=log)
-    along = np.array([scale.low, *scale.ticks, scale.high])
-    along = np.log(along) if scale.log else along
-    places = inches * (along[1:-1] - along[0]) / np.ptp(along)
-    ticks, labels, free_from = [], [], -_OVERHANG
-    for tick, label, place in zip(scale.ticks, scale.labels, places, strict=True):
-        half = _DIGIT_WIDTH * len(label) / 2
-        if free_from <= place - half and place + half <= inches + _OVERHANG:
-            ticks.append(tick)
-            labels.append(label)
-            free_from = place + half + _DIGIT_WIDTH
-    return replace(scale, ticks=ticks, labels=labels)
-
-
-def without_wild(values: ArrayLike, keep: ArrayLike) -> np.ndarray:
-    """`keep` and the values, less any so far out that they would flatten all the rest."""
-    values = finite(values)
-    everything = finite(values, keep)
-    if len(values) < 10:
-        return everything
-    core = finite(np.quantile(values, [0.05, 0.95], method="nearest"), keep)
-    reach = 4 * np.ptp(core) or np.inf
-    return everything[(everything >= core.min() - reach) & (everything <= core.max() + reach)]
-
-
-def _log_scale(low: float, high: float, most: int) -> Scale:
-    first, last = np.log10([low, high])
-    first, last = first - _PAD[0] * (last - first), last + _PAD[1] * (last - first)
-    powers = np.arange(np.ceil(first), np.floor(last) + 1)
-    ticks = (10 ** powers[:: int(np.ceil(len(powers) / most))]).tolist()
-    return Scale(10**first, 10**last, ticks, [f"{tick:g}" for tick in ticks], log=True)
-
-
-def _tick_labels(ticks: list[float]) -> list[str]:
-    """With digits enough to tell the ticks apart, even on top of a large offset."""
-    step = ticks[1] - ticks[0] if len(ticks) > 1 else 0
-    ticks = [0.0 if abs(tick) < 1e-6 * step else tick for tick in ticks]
-    digits = int(np.log10(max(map(abs, ticks)) / step)) + 4 if step else 0
-    return [f"{tick:.{min(max(digits, 6), 15)}g}".replace("-", "\N{MINUS SIGN}") for tick in ticks]
+    margin = 0.04 * (high - low) or abs(high) / 2 or 1
+    return low - margin, high + margin

@@ -1,6 +1,5 @@
 """Figures with one pair of numeric axes."""
 
-from collections.abc import Iterable
 from itertools import cycle
 from typing import Any
 
@@ -8,107 +7,83 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from vitalfew.plots.labels import short_names
-from vitalfew.plots.points import Cloud, dot, jittered, line
-from vitalfew.plots.scales import Scale, finite, horizontal_scale, scale_for
-from vitalfew.plots.sheet import BELOW_AXES, LINE, MARGIN, WIDTH, Key, Sheet, wrap
-from vitalfew.plots.style import BLUE, INK, MUTED, SERIES_COLOURS, TEXT, VERMILION, StyledFigure
+from vitalfew.plots import scales
+from vitalfew.plots.labels import legend_names, wrapped
+from vitalfew.plots.points import dot, draw_cloud, jittered
+from vitalfew.plots.style import BLUE, INK, MUTED, SERIES_COLOURS, VERMILION, StyledFigure
 from vitalfew.result import Figure
 
-_HEIGHT = 3.2
+_HEIGHT = 3.5
 _MOST_POINTS = 3000
+_MOST_NAMED_SERIES = 30  # five markers and six colours give so many a look of their own
 _DASHED: dict[str, Any] = {"linestyle": (0, (4, 3)), "color": INK, "linewidth": 1.0}
 
 
-def agreement(figure: Figure) -> StyledFigure:
+def agreement(drawn: StyledFigure, figure: Figure) -> list[str]:
+    axes = _add_axes(drawn, figure.x_label or "Observed", figure.y_label or "Predicted")
+    drawn.set_figwidth(_HEIGHT + 0.8)
     observed, predicted = figure.data[["observed", "predicted"]].to_numpy(float).T
-    outcomes = np.unique(finite(observed))
+    outcomes = np.unique(scales.finite(observed))
     notes = []
     if len(outcomes) == 2:
         observed = jittered(observed, 0.05 * np.ptp(outcomes))
         notes.append("The two observed values are spread sideways to show the points.")
-    scale = horizontal_scale(finite(observed, predicted), _HEIGHT)
-    cloud = Cloud(observed, predicted, scale, _MOST_POINTS)
-    key = [("Equal values", _DASHED)]
-    labels = figure.x_label or "Observed", figure.y_label or "Predicted"
-    sheet, axes = _frame(figure.title, labels, scale, scale, key, notes + cloud.notes, square=True)
-    cloud.draw(axes, BLUE)
-    _diagonal(axes, scale)
-    return sheet.figure
+    ends = scales.padded_range([observed, predicted])
+    axes.set(xlim=ends, ylim=ends)
+    notes += draw_cloud(axes, observed, predicted, BLUE, _MOST_POINTS)
+    axes.plot(ends, ends, label="Equal values", **_DASHED)
+    return notes
 
 
-def cp(figure: Figure) -> StyledFigure:
+def cp(drawn: StyledFigure, figure: Figure) -> list[str]:
+    x_label = figure.x_label or "Coefficients in the model, p"
+    axes = _add_axes(drawn, x_label, figure.y_label or "Mallows' Cp")
+    data = figure.data.sort_values("size", kind="stable")
     promising, best, boundary = (
-        figure.data.loc[figure.data["part"] == part, ["size", "cp"]].to_numpy(float).T
+        data.loc[data["part"] == part, ["size", "cp"]].to_numpy(float).T
         for part in ("promising", "best", "boundary")
     )
-    sizes = figure.data["size"].to_numpy(float)
-    x_scale = horizontal_scale(sizes, WIDTH - 1.5)
+    sizes = data["size"].to_numpy(float)
     # Models that lack a strong input have a huge Cp, and would flatten those near the line.
-    heights = finite(figure.data["cp"], sizes)
-    ceiling = finite(3 * sizes, 2 * best[1], [0]).max()
-    y_scale = scale_for(heights[heights <= ceiling], _HEIGHT)
-    cloud = Cloud(promising[0], promising[1], y_scale, _MOST_POINTS)
-    star = dot(VERMILION, 14, "*")
-    lowest = {"linestyle": "-", "color": MUTED, "linewidth": 1.2}
-    key = [("Promising model", dot(BLUE)), ("Best model", star), ("Cp = p", _DASHED)]
+    heights = scales.finite(data["cp"], sizes)
+    ceiling = scales.finite(3 * sizes, 2 * best[1], [0]).max()
+    ends = scales.padded_range(sizes)
+    axes.set(xlim=ends, ylim=scales.padded_range(heights[heights <= ceiling]))
+    scales.linear_ticks(axes.xaxis, 8, sizes)
+    notes = draw_cloud(axes, promising[0], promising[1], BLUE, _MOST_POINTS, "Promising model")
+    axes.plot(ends, ends, label="Cp = p", **_DASHED)
     if boundary.size:
-        key.append(("Boundary: lowest possible Cp", lowest))
-    labels = figure.x_label or "Coefficients in the model, p", figure.y_label or "Mallows' Cp"
-    sheet, axes = _frame(figure.title, labels, x_scale, y_scale, key, cloud.notes)
-    cloud.draw(axes, BLUE)
-    _diagonal(axes, x_scale)
-    line(axes, *boundary[:, np.argsort(boundary[0])], **lowest)
-    line(axes, *best, linestyle="none", clip_on=False, **star)
-    return sheet.figure
+        axes.plot(*boundary, color=MUTED, linewidth=1.2, label="Lowest possible Cp")
+    axes.plot(*best, linestyle="none", label="Best model", **dot(VERMILION, 14, "*"))
+    return notes
 
 
-def steps(figure: Figure) -> StyledFigure:
+def steps(drawn: StyledFigure, figure: Figure) -> list[str]:
     data = figure.data.reindex(columns=["x", "y", "series"])
     x, y = data[["x", "y"]].to_numpy(float).T
+    is_log = scales.spans_decades(y)
+    axes = _add_axes(drawn, figure.x_label, figure.y_label + " (logarithmic axis)" * is_log)
     series, names = pd.factorize(data["series"].astype(object).fillna(""))
-    # Five markers and six colours give thirty series a look of their own.
-    looks = zip(names, cycle(SERIES_COLOURS), cycle("osD^v"), strict=False)
-    styles = [{"linestyle": "-", **dot(colour, 5, marker)} for _, colour, marker in looks]
-    key = [entry for entry in zip(short_names(names, 60), styles, strict=True) if entry[0]]
-    scales = horizontal_scale(x, WIDTH - 1.5), scale_for(y, _HEIGHT, log=True)
-    sheet, axes = _frame(figure.title, (figure.x_label, figure.y_label), *scales, key[:30], [])
-    for index, style in enumerate(styles):
-        own = series == index
-        line(axes, x[own], y[own], markevery=int(own.sum()) // 40 + 1, **style)
-    return sheet.figure
+    looks = zip(legend_names(names), cycle(SERIES_COLOURS), cycle("osD^v"), strict=False)
+    for index, (label, colour, marker) in enumerate(looks):
+        own, style = series == index, dot(colour, 4.5, marker)
+        label = label if index < _MOST_NAMED_SERIES else ""
+        axes.plot(x[own], y[own], markevery=int(own.sum()) // 60 + 1, label=label, **style)
+    scales.linear_ticks(axes.xaxis, 10, x)
+    if is_log:
+        axes.set_yscale("log")
+        scales.log_ticks(axes.yaxis, y)
+    elif figure.is_share:
+        axes.set_ylim(bottom=0)
+    if figure.is_share:
+        scales.percent_ticks(axes.yaxis)
+    return []
 
 
-def _diagonal(axes: Axes, scale: Scale) -> None:
-    ends = np.array([scale.low, scale.high])
-    line(axes, ends, ends, **_DASHED)
-
-
-def _frame(
-    title: str,
-    labels: tuple[str, str],
-    x_scale: Scale,
-    y_scale: Scale,
-    key: Key,
-    notes: Iterable[str],
-    *,
-    square: bool = False,
-) -> tuple[Sheet, Axes]:
-    y_label = wrap(labels[1], _HEIGHT, TEXT)
-    left = MARGIN + LINE * len(y_label) + y_scale.label_width + 0.16
-    width = _HEIGHT + 0.3 if square else WIDTH - left - 2 * MARGIN
-    sheet = Sheet(
-        title,
-        _HEIGHT + BELOW_AXES,
-        width=left + width + 0.5 if square else WIDTH,
-        key=key,
-        x_label=labels[0],
-        notes=notes,
-    )
-    sheet.label_x(left, left + width)
-    sheet.label_y(y_label)
-    axes = sheet.axes(left, 0, width, _HEIGHT)
-    x_scale.apply(axes.xaxis)
-    y_scale.apply(axes.yaxis)
+def _add_axes(drawn: StyledFigure, x_label: str, y_label: str) -> Axes:
+    drawn.set_figheight(_HEIGHT)
+    axes = drawn.add_subplot(xlabel=wrapped(x_label, 40), ylabel=wrapped(y_label, 38))
     axes.grid(True)
-    return sheet, axes
+    scales.linear_ticks(axes.xaxis, 5)
+    scales.linear_ticks(axes.yaxis, 6)
+    return axes

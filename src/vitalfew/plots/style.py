@@ -21,6 +21,7 @@ BLUE, ORANGE, VERMILION = "#0072b2", "#e69f00", "#d55e00"
 SERIES_COLOURS = (BLUE, ORANGE, "#009e73", "#cc79a7", "#56b4e9", VERMILION)
 INK, MUTED, GREY, FAINT = "#1c2733", "#5d6b79", "#98a4b0", "#e6eaee"
 TEXT, SMALL = 10.0, 8.5  # points
+WIDTH = 6.7  # inches, a journal's full text width
 DPI = 170
 
 # For the scripts that Matplotlib's own font lacks, where they are installed.
@@ -33,24 +34,26 @@ _FURTHER_FONTS = (
     "Microsoft YaHei",
     "Malgun Gothic",
 )
-_STYLED_GROUPS = ("axes.", "font.", "grid.", "lines.", "patch.", "text.", "xtick.", "ytick.")
+_STYLED_GROUPS = (
+    *("axes.", "figure.", "font.", "grid.", "legend.", "lines.", "patch.", "savefig."),
+    *("text.", "xtick.", "ytick."),
+)
+# Journals refuse the default, Type 3.
+_TRUETYPE_FONTS: dict[Any, Any] = {"pdf.fonttype": 42, "ps.fonttype": 42}
 
 
 @contextmanager
 def styled() -> Iterator[None]:
     """Hold the user's own Matplotlib settings off while a figure is built or rendered."""
-
-    def worth_logging(record: logging.LogRecord) -> bool:
-        return "font weight" not in record.getMessage()  # few of the further fonts have a bold
-
     font_log = logging.getLogger("matplotlib.font_manager")
+    level = font_log.level
     with mpl.rc_context(_settings()), warnings.catch_warnings():
         warnings.filterwarnings("ignore", r"Glyph \d+ .*missing from|Matplotlib currently does not")
-        font_log.addFilter(worth_logging)
+        font_log.setLevel(logging.ERROR)  # it remarks on further fonts that lack the normal weight
         try:
             yield
         finally:
-            font_log.removeFilter(worth_logging)
+            font_log.setLevel(level)
 
 
 class StyledFigure(Figure):
@@ -60,12 +63,18 @@ class StyledFigure(Figure):
         with styled():
             super().draw(renderer)
 
+    def savefig(self, *args: Any, **kwargs: Any) -> None:
+        with mpl.rc_context(_TRUETYPE_FONTS):
+            super().savefig(*args, **kwargs)
+
     def png(self) -> bytes:
+        """With a palette of 256 colours, which makes the file a third of the size."""
         canvas = FigureCanvasAgg(self)
         canvas.draw()
         image = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
         file = io.BytesIO()
-        image.save(file, "png", compress_level=2, dpi=(self.dpi, self.dpi))
+        image = image.quantize(method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+        image.save(file, "png", dpi=(self.dpi, self.dpi))
         return file.getvalue()
 
     def pdf(self) -> bytes:
@@ -94,11 +103,16 @@ def _settings() -> dict[Any, Any]:
         "axes.axisbelow": True,
         "axes.edgecolor": GREY,
         "axes.facecolor": "none",
+        "axes.formatter.limits": (-3, 6),
         "axes.labelcolor": INK,
         "axes.spines.right": False,
         "axes.spines.top": False,
         "axes.titley": 1.0,  # a fixed place spares a search for one at every rendering
+        "axes.titlesize": TEXT,
         "grid.color": FAINT,
+        "legend.fontsize": SMALL,
+        "legend.frameon": False,
+        "legend.title_fontsize": SMALL,
         "xtick.color": GREY,
         "xtick.labelcolor": MUTED,
         "xtick.labelsize": SMALL,

@@ -1,99 +1,76 @@
-"""The answer in sentences, the same on the page and in the terminal."""
+"""The answer for one response in sentences, the same on the page and in the terminal."""
 
 import math
-from bisect import bisect
-from collections.abc import Sequence
-from itertools import accumulate
 
-from vitalfew.plots.labels import shorten
+from vitalfew.core.shares import MINOR_SHARE, percent
+from vitalfew.report.names import Names, in_words
+from vitalfew.report.ranking import has_ranking, in_rank_order, is_minor, selected_share
 from vitalfew.result import Result
 
-LEFT_OUT = "left out:"  # how the note on an input that was never analysed starts
+HEADLINE_ROOM = 420  # characters for the names, enough for 15 chemical reactions
 
 
-def by_response(results: list[Result]) -> dict[str, list[Result]]:
-    grouped: dict[str, list[Result]] = {}
-    for result in results:
-        grouped.setdefault(result.response, []).append(result)
-    return grouped
-
-
-def has_ranking(result: Result) -> bool:
-    """False where the method had nothing to analyse, or could not run."""
-    return bool(result.selection["rank"].notna().any())
-
-
-def finding(result: Result) -> str:
+def headline(result: Result, names: Names, room: int = HEADLINE_ROOM) -> str:
     """Which inputs matter."""
-    selected, response = result.selected, result.response
-    count = sum(not note.startswith(LEFT_OUT) for note in result.selection["note"].tolist())
-    analysed = " analysed" if count < len(result.selection) else ""
-    if not selected:
-        if has_ranking(result) and count > 1:
-            return f"None of the {count:,} inputs{analysed} was found to matter for {response}."
-        return f"No input was selected for {response}."
+    if not has_ranking(result):
+        return f"No input was selected for {result.response}."
+    rows = in_rank_order(result)
+    picked = rows[rows["selected"]]
+    major = picked.loc[~is_minor(picked), "input"].tolist()
+    left_out = len(result.selection) - len(rows)
+    return which_matter(result.selected, major, (len(rows), left_out), result.response, names, room)
+
+
+def which_matter(
+    selected: list[str],
+    major: list[str],
+    counts: tuple[int, int],
+    responses: str,
+    names: Names,
+    room: int = HEADLINE_ROOM,
+) -> str:
+    """Name the `major` inputs and count the rest. `counts` are those analysed and left out."""
+    count, analysed = counts[0], " analysed" if counts[1] else ""
+    named = major or selected
+    if not named:
+        if count == 1:
+            return f"The only input{analysed} was not found to matter for {responses}."
+        return f"None of the {count:,} inputs{analysed} was found to matter for {responses}."
     if count == 1:
         subject = f"The only input{analysed}"
-    elif len(selected) == count:
+    elif len(named) == count:
         subject = f"{'Both' if count == 2 else f'All {count:,}'} inputs{analysed}"
     else:
-        subject = f"{len(selected):,} of the {count:,} inputs{analysed}"
-    verb = "matters" if len(selected) == 1 else "matter"
-    return f"{subject} {verb} for {response}: {in_words(selected)}."
+        subject = f"{len(named):,} of the {count:,} inputs{analysed}"
+    text = f"{subject} {_matter(len(named))} for {responses}: {names.listed(named, room)}."
+    if minor := len(selected) - len(named):
+        each = " each" if minor > 1 else ""
+        text += f" {minor:,} more {_matter(minor)} a little, under {MINOR_SHARE:.0%}{each}."
+    return text
 
 
 def explanation(result: Result) -> str:
     """How much the selected inputs explain."""
-    share, count = result.explained, len(result.selected)
+    share, count = selected_share(result), len(result.selected)
     if not count or share is None or not math.isfinite(share):
         return ""
     subject = "It explains" if count == 1 else "Together they explain"
-    meaning = f" ({result.explained_meaning})" if result.explained_meaning else ""
-    return f"{subject} {_share_in_words(share)} of the variance{meaning}."
+    is_measured_fit = result.explained_meaning and "selected_share" not in result.details
+    meaning = f" ({result.explained_meaning})" if is_measured_fit else ""
+    return f"{subject} {percent(share)} of the variance{meaning}."
 
 
-def comparison(results: list[Result]) -> str:
-    """Where the methods that could analyse one response agree and disagree."""
-    chosen = {result.method: result.selected for result in results if has_ranking(result)}
-    if len(chosen) < 2:
+def answer(result: Result, names: Names, room: int = HEADLINE_ROOM) -> str:
+    return f"{headline(result, names, room)} {explanation(result)}".strip()
+
+
+def by_group(result: Result) -> str:
+    if result.groups is None or result.groups.empty:
         return ""
-    choosers: dict[str, list[str]] = {}
-    for method, names in chosen.items():
-        for name in names:
-            choosers.setdefault(name, []).append(method)
-    shared: dict[tuple[str, ...], list[str]] = {}
-    for name, methods in choosers.items():
-        shared.setdefault(tuple(methods), []).append(name)
-    agreed = shared.pop(tuple(chosen), [])
-    everyone = "Both methods" if len(chosen) == 2 else f"All {len(chosen)} methods"
-    if not shared:
-        return f"{everyone} select {'the same inputs' if agreed else 'nothing'}."
-    sentences = [
-        f"{everyone} select {in_words(agreed)}."
-        if agreed
-        else "No input is selected by every method."
-    ]
-    for group, names in shared.items():
-        verb = "selects" if len(group) == 1 else "select"
-        sentences.append(f"Only {in_words(group)} {verb} {in_words(names)}.")
-    return " ".join(sentences)
+    groups = result.groups.sort_values("total", ascending=False, kind="stable")
+    parts = [f"{name} {percent(total)}" for name, total in groups[["group", "total"]].to_numpy()]
+    return f"Total effect by group: {in_words(parts)}."
 
 
-def in_words(names: Sequence[str], room: int = 120) -> str:
-    """Such as `a, b and c`, or `a, b and 7 more` beyond about `room` characters."""
-    shown = [shorten(name, 100) for name in names]
-    fitting = max(bisect(list(accumulate(len(name) + 2 for name in shown)), room), 1)
-    if len(shown) > fitting + 1:
-        shown[fitting:] = [f"{len(shown) - fitting:,} more"]
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
-
-
-def _share_in_words(share: float) -> str:
-    """Never rounded to all or nothing."""
-    if share <= 0:
-        return "none"
-    if share < 0.01:
-        return "under 1%"
-    if share > 0.999:
-        return "over 99.9%"
-    return f"{share:.1%}" if share > 0.95 else f"{share:.0%}"
+def _matter(count: int) -> str:
+    return "matters" if count == 1 else "matter"

@@ -1,80 +1,99 @@
-"""The short answer that a run prints: plain text, under 100 columns."""
+"""The short answer that a run prints: plain text, under 100 columns, about a screen long."""
 
-import textwrap
-import unicodedata
+import io
+
+from rich.console import Console
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
 
 from vitalfew.plots.labels import printable, short_names
-from vitalfew.report.answer import by_response, comparison, explanation, finding
-from vitalfew.report.grids import Grid, in_rank_order, ranking
+from vitalfew.report.answer import answer, by_group
+from vitalfew.report.comparison import by_response, comparison
+from vitalfew.report.grids import Grid
+from vitalfew.report.input_tables import leading_inputs, leading_inputs_overall
+from vitalfew.report.names import Names
+from vitalfew.report.overall import Overall
 from vitalfew.report.source import Source
 from vitalfew.result import Result
 
 WIDTH = 96
-_MOST_ROWS = 20
+_MOST_OVERALL_ROWS = 10
+_MOST_LISTED_RESPONSES = 4  # more get no line each
+_MOST_WARNINGS = 4
+
+Block = list[Text | Padding]
 
 
 def answer_text(source: Source, results: list[Result]) -> str:
-    blocks = []
-    for response, group in by_response(results).items():
-        for result in group:
-            blocks += _blocks(result)
-        if compared := comparison(group):
-            blocks.append(_wrapped(f"Comparison for {response}: {compared}"))
-    blocks.append(_warnings(source.warnings))
-    return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
+    names, groups = Names(source.inputs), list(by_response(results).values())
+    if len(groups) == 1:
+        blocks, warnings = _one_response(groups[0], names)
+    else:
+        blocks, warnings = _many_responses(Overall(results, names), names)
+    blocks.append(_warnings(source.warnings + warnings))
+    return "\n\n".join(_rendered(block) for block in blocks if block) + "\n"
 
 
-def _blocks(result: Result) -> list[list[str]]:
-    ranked = in_rank_order(result)
-    selected = ranked[ranked["selected"]].assign(note="")
-    advice = {"Trust": result.trust, "Next": result.next_step}
+def _one_response(results: list[Result], names: Names) -> tuple[list[Block], list[str]]:
+    main, *others = results
+    grid = leading_inputs(main, names)
+    evidence = main.evidence_meaning if "Evidence" in grid.header else ""
+    blocks = [
+        _sentences({"": answer(main, names)}),
+        _table(grid) + _sentences({"Evidence": evidence, "": by_group(main)}),
+        _sentences(
+            {"Trust": main.trust, "Next": main.next_step, "Methods": comparison(results, names)}
+        ),
+    ]
+    further = [f"({other.method}) {text}" for other in others for text in other.warnings]
+    return blocks, main.warnings + further
+
+
+def _many_responses(overall: Overall, names: Names) -> tuple[list[Block], list[str]]:
+    listed = overall.main if len(overall.main) <= _MOST_LISTED_RESPONSES else []
+    advice = {"Trust": overall.trust, "Next": overall.next_step, "Methods": overall.comparison}
     return [
-        _wrapped(f"[{result.method}] {finding(result)} {explanation(result)}"),
-        _table(ranking(selected, _MOST_ROWS), result.evidence_meaning),
-        [line for label, text in advice.items() if text for line in _wrapped(f"{label}: {text}")]
-        + _warnings(result.warnings),
+        _sentences({"": overall.answer}),
+        [Text(printable(answer(result, names, room=60))) for result in listed],
+        _table(leading_inputs_overall(overall, names, _MOST_OVERALL_ROWS - len(listed))),
+        _sentences(advice),
+    ], overall.warnings
+
+
+def _warnings(warnings: list[str]) -> Block:
+    if len(warnings) > _MOST_WARNINGS + 1:
+        more = f"{len(warnings) - _MOST_WARNINGS} more warnings are in report.html."
+        warnings = [*warnings[:_MOST_WARNINGS], more]
+    return [line for warning in warnings for line in _sentences({"Warning": warning})]
+
+
+def _sentences(by_heading: dict[str, str]) -> Block:
+    """As `Text`, in which nothing is markup."""
+    return [
+        Text(printable(f"{heading}: {text}" if heading else text))
+        for heading, text in by_heading.items()
+        if text
     ]
 
 
-def _warnings(warnings: list[str]) -> list[str]:
-    return [line for warning in warnings for line in _wrapped(f"Warning: {warning}")]
-
-
-def _table(grid: Grid, evidence_meaning: str) -> list[str]:
+def _table(grid: Grid) -> Block:
     if not grid.rows:
         return []
-    columns = [list(column) for column in zip(grid.header, *grid.rows, strict=True)]
-    rank, names, *numbers = columns
-    room = WIDTH - 2 - sum(max(map(len, column)) + 2 for column in [rank, *numbers])
-    room = max(room, 10)
-    columns[1] = next(
-        shown
-        for most in range(room, 4, -1)
-        if max(map(_width, shown := short_names(names, most))) <= room
-    )
-    padded = [_padded(*column) for column in zip(columns, grid.numeric, strict=True)]
-    lines = ["  " + "  ".join(cells).rstrip() for cells in zip(*padded, strict=True)]
-    if grid.cut:
-        lines.append(f"  {grid.cut} All are in selection.csv.")
-    if evidence_meaning and "Evidence" in grid.header:
-        lines += _wrapped(f"  Evidence: {evidence_meaning}")
-    return lines
+    table = Table(box=None, pad_edge=False)
+    for heading, numeric in zip(grid.header, grid.numeric, strict=True):
+        table.add_column(heading, justify="right" if numeric else "left", no_wrap=numeric)
+    for row in zip(
+        *(short_names(column, 44) for column in zip(*grid.rows, strict=True)), strict=True
+    ):
+        table.add_row(*map(Text, row))
+    cut = grid.cut and f"{grid.cut} All are in selection.csv."
+    return [Padding.indent(table, 2), *_sentences({"": cut})]
 
 
-def _padded(cells: list[str], right: bool) -> list[str]:
-    width = max(map(_width, cells))
-    gaps = [" " * (width - _width(cell)) for cell in cells]
-    return [gap + cell if right else cell + gap for cell, gap in zip(cells, gaps, strict=True)]
-
-
-def _wrapped(text: str) -> list[str]:
-    text = printable(text)
-    for width in range(WIDTH, 0, -8):  # narrower, until the double-width characters fit too
-        lines = textwrap.wrap(text, width, subsequent_indent="  ", break_on_hyphens=False)
-        if all(_width(line) <= WIDTH for line in lines):
-            break
-    return lines
-
-
-def _width(text: str) -> int:
-    return len(text) + sum(unicodedata.east_asian_width(character) in "WF" for character in text)
+def _rendered(block: Block) -> str:
+    text = io.StringIO()
+    console = Console(file=text, width=WIDTH, height=25, color_system=None, force_jupyter=False)
+    for part in block:
+        console.print(part)
+    return "\n".join(line.rstrip() for line in text.getvalue().splitlines())
