@@ -1,15 +1,13 @@
 """The pictures and downloads that the page carries within itself, as data URLs."""
 
-import tempfile
 from base64 import b64encode
 from dataclasses import dataclass
-from pathlib import Path
 from urllib.parse import quote
 
 import pandas as pd
 
 from vitalfew.report.contents import FigureFile
-from vitalfew.tables.write import write_csv
+from vitalfew.tables.write import csv_text
 
 _BYTES_FOR_FIGURES = 2_000_000  # with many responses, so that the page can go by e-mail
 _MOST_CELLS = 20_000  # of a table that is offered for download
@@ -54,9 +52,3 @@ def csv_url(table: pd.DataFrame) -> str:
 
 def csv_url_if_small(table: pd.DataFrame) -> str:
     return csv_url(table) if table.size <= _MOST_CELLS else ""
-
-
-def csv_text(table: pd.DataFrame) -> str:
-    with tempfile.TemporaryDirectory() as folder:
-        write_csv(Path(folder, "table.csv"), table)
-        return Path(folder, "table.csv").read_text(encoding="utf-8")

@@ -60,7 +60,7 @@ def _stacked(
 
 
 def _binaries(contents: Contents) -> dict[str, bytes]:
-    files = {}
+    files: dict[str, bytes] = {}
     for file in contents.figures:
         if file.images:
             files |= {f"{file.stem}.png": file.images.png, f"{file.stem}.pdf": file.images.pdf}
