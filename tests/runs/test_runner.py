@@ -1,8 +1,10 @@
 """What a failure costs, and what is never blamed on the model."""
 
 import errno
+import itertools
 import random
 import time
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -12,6 +14,7 @@ from vitalfew.core.errors import UserError
 from vitalfew.runs.export import RunLog
 from vitalfew.runs.history import load_history, reopen_failed_runs
 from vitalfew.runs.runner import Runner
+from vitalfew.simulators.fingerprint import hash_file
 
 ANSWER = """echo '{"y": '{seed}'}' > {output}"""
 
@@ -52,6 +55,32 @@ def test_a_time_out_holds_for_a_function_of_this_process(tmp_path):
     slow = campaign.store.planned_runs("design-1")[2].inputs["a"]
     make_batch(campaign, lambda a, b: time.sleep(600) if a == slow else a + b)
     assert RunLog(campaign).table()["error"].tolist() == ["", "timed out after 1 s", ""]
+
+
+def test_retries_stop_when_their_share_of_the_budget_is_spent(tmp_path):
+    campaign = open_campaign(tmp_path, retries=2)
+    campaign = replace(campaign, split=replace(campaign.split, retries=3))
+    calls = itertools.count(1)
+    make_batch(campaign, lambda a, b: a + b if next(calls) % 3 else None)
+    table = RunLog(campaign).table()
+    assert len(table) == next(calls) - 1 == 23
+    assert table.query("attempt == 2")["status"].tolist() == ["ok"] * 3
+
+
+def test_runs_that_all_fail_stop_early_with_the_command_and_its_error(tmp_path):
+    campaign = open_campaign(tmp_path, command="echo no licence; exit 2")
+    with pytest.raises(UserError, match=r"(?s)echo no licence; exit 2.*exit status 2: no licence"):
+        make_batch(campaign)
+    assert campaign.store.count_finished() == (0, 5)
+
+
+def test_a_model_recompiled_during_the_study_stops_it(tmp_path):
+    (tmp_path / "model").write_text("first")
+    campaign = open_campaign(tmp_path, command=f"echo second > {{study}}/model; {ANSWER}")
+    campaign.version.fingerprint.files["model"] = hash_file(tmp_path / "model")
+    with pytest.raises(UserError, match="model changed while the study ran"):
+        make_batch(campaign)
+    assert campaign.store.count_finished() == (1, 0)
 
 
 def test_an_interruption_records_nothing(tmp_path):

@@ -133,3 +133,18 @@ def test_a_file_counts_from_when_it_is_watched_until_it_no_longer_is(tmp_path):
 def test_a_version_in_which_every_run_failed_is_tried_anew(tmp_path):
     assert open_version(tmp_path, outcome=Outcome(error="no licence")) == (1, "")
     assert open_version(tmp_path) == (2, "")
+
+
+def test_another_environment_or_way_of_reading_an_output_is_another_version(tmp_path):
+    def number(outputs, **simulator):
+        outputs = {name: {"after": text} for name, text in outputs.items()}
+        simulator |= {"command": "./model", "budget": 50, "outputs": outputs}
+        study = {"inputs": {"a": [0, 1]}, "simulator": simulator, "out": tmp_path}
+        campaign = plan_study(parse_study(study, tmp_path)).campaign
+        campaign.version.save(tmp_path / "store")
+        campaign.store.add_attempt(Attempt("design-1", 1, 1, RUN, Outcome({"p": 1})))
+        return campaign.version.number
+
+    assert number({"p": "P"}) == number({"p": "P", "q": "Q"}) == number({"p": "P"}) == 1
+    assert number({"p": "P", "q": "Flow"}) == 2
+    assert number({"p": "P", "q": "Q"}, envmodules=["gcc/13"]) == 3

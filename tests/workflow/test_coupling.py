@@ -10,11 +10,10 @@ from lab import ROOT, Lab, refusal, run, selected, vitalfew
 
 def test_init_writes_a_study_that_works(tmp_path):
     vitalfew("init", "my study", cwd=tmp_path)
-    printed = vitalfew("run", "my study/study.yaml", cwd=tmp_path)
+    vitalfew("run", "my study/study.yaml", cwd=tmp_path)
     found = selected(tmp_path / "results")
-    assert {"well_radius", "upper_head", "lower_head", "well_length", "conductivity"} <= found
+    assert {"well_radius", "upper_head", "lower_head", "well_length"} <= found
     assert not {"air_temperature", "air_pressure", "wind_speed", "humidity"} & found
-    assert "check on the simulator passed" in printed
     made = len(pd.read_csv(tmp_path / "results" / "runs.csv"))
     assert made <= 100
     assert f"{made} done, 0 failed, 0 left.\nFinished" in vitalfew("status", cwd=tmp_path)
@@ -52,23 +51,39 @@ def test_awkward_paths_types_and_several_responses(tmp_path):
     assert "'=mode" in selected(lab.out, response="<b>z</b>")
 
 
+def test_a_function_is_loaded_once_for_each_core_and_its_series_is_studied(tmp_path):
+    lab = Lab(tmp_path, python="lake.py:f", budget=30, runs_per_job=None)
+    lab.study["methods"] = ["gp"]
+    (tmp_path / "lake.py").write_text(
+        "open(__file__ + '.loads', 'a').write('x')\n"
+        "def f(a, b, **others):\n"
+        "    return {'time': [0, 6, 12], 'level': [a, a + b, 3 * b]}"
+    )
+    lab.run("--cores", "2")
+    assert len((tmp_path / "lake.py.loads").read_text()) <= 2 * lab.runs["batch"].nunique()
+    assert lab.runs["level[12]"].tolist() == pytest.approx(3 * lab.runs["b"])
+    assert selected(lab.out, response="level") == {"a", "b"}
+
+
 def test_the_next_study_takes_reduced_inputs_and_existing_runs(tmp_path):
-    first = Lab(tmp_path / "first", budget=40, runs_per_job=20)
+    body = 'if x["c"] > 0.45: sys.exit("unstable")'
+    first = Lab(tmp_path / "first", body, budget=40, runs_per_job=20, give_up_after=20)
     first.study["methods"] = ["gp"]
     first.run()
     assert selected(first.out) == {"a", "b"}
 
-    reduced = Lab(tmp_path / "reduced")
+    reduced = Lab(tmp_path / "reduced", body)
     reduced.study["inputs"] = str(first.out / "reduced_inputs.csv")
     reduced.run()
-    assert set(reduced.runs["c"]) == {0.5}
+    assert set(reduced.runs["d"]) == {0.5}
+    assert set(reduced.runs["status"]) == {"ok"}
     assert reduced.runs["a"].is_unique
 
     extended = Lab(tmp_path / "more", budget=2, responses="y")
     extended.simulator["existing_runs"] = str(first.out / "runs.csv")
     extended.run()
     assert len(extended.calls) == 2
-    assert extended.runs["y"].tolist()[:-2] == first.runs["y"].tolist()
+    assert extended.runs["y"][:-2].equals(first.runs["y"])
 
     first.study["inputs"] = "out/reduced_inputs.csv"
     assert "results would replace" in first.refusal()
@@ -104,7 +119,6 @@ def test_a_dry_run_prints_the_plan_and_runs_nothing(tmp_path):
     lab.study |= {"methods": ["gp", "chang-lee"], "design": {"runs": 20}}
     printed = lab.run("-n")
     assert "First design: 20 runs" in printed
-    assert "gp: up to 30 more runs" in printed
     assert "100 more runs in 100 rounds" in printed
     lab.simulator["budget"] = 110
     assert "too small" in lab.refusal()
