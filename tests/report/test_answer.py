@@ -7,7 +7,7 @@ from report.examples import result_of, source_of, warnings_of
 
 from vitalfew.core.shares import percent, percent_up
 from vitalfew.report.answer import explanation, headline
-from vitalfew.report.comparison import agreement, by_response, comparison
+from vitalfew.report.comparison import agreement, by_response, comparison, fits
 from vitalfew.report.figures import figures_of
 from vitalfew.report.names import Names
 from vitalfew.report.source import InputInfo
@@ -129,6 +129,16 @@ def test_the_comparison(choices, sentence):
         for method, chosen in zip("PQR", choices, strict=False)
     ]
     assert agreement(results, Names()) == sentence
+
+
+def test_fits_stand_side_by_side_only_if_measured_alike():
+    one, other = (
+        result_of(["a"], ["a"], method=method, explained=share, explained_meaning="on new rows")
+        for method, share in [("P", 0.964), ("Q", 0.977)]
+    )
+    assert fits([one, other]).endswith("(on new rows) is 96.4% by P and 97.7% by Q.")
+    other.explained_meaning = "on the same rows"
+    assert "%" not in fits([one, other])
 
 
 def test_the_terminal_answer():

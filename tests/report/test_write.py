@@ -148,6 +148,28 @@ def test_a_folder_that_is_read_back_gives_the_same_page(folder, written, tmp_pat
     assert contents(tmp_path) == {"page.html": written["report.html"]}
 
 
+def test_a_folder_of_version_0_2_0_is_read(tmp_path):
+    row = {"input": "NA", "selected": True, "rank": 1, "total": 0.9, "note": ""}
+    entry = {
+        **dict.fromkeys(["answer", "trust", "next_step", "evidence_meaning"], ""),
+        **{"response": "y", "method": "gp", "selected": ["NA"], "details": {}, "tables": []},
+        "fit": {"r2": 0.9, "meaning": "cross-validated"},
+        "warnings": ["Few rows."],
+        "figures": [{"path": "figures/y_gp_main-effects_2.png", "title": "T", "caption": ""}],
+        "selection": [row],
+    }
+    study = {"title": "t", "description": [], "seed": 0, "settings": {}, "warnings": []}
+    study |= {"format_version": 1, "versions": {"vitalfew": "0.2.0"}, "details": {}, "tables": []}
+    (tmp_path / "summary.json").write_text(json.dumps(study | {"results": [entry]}))
+    (tmp_path / "figures").mkdir()
+    curve = "y,input,part,x\n1,NA,curve,0\n2,NA,curve,1\n"
+    (tmp_path / "figures" / "y_gp_main-effects_2.csv").write_text(curve)
+    _, (result,) = read_report(tmp_path)
+    assert (result.selected, result.warnings) == (["NA"], ["Few rows."])
+    (axes,) = plot(result, "main_effects").axes
+    assert (axes.get_xlabel(), axes.lines[0].get_xydata().tolist()) == ("NA", [[0, 1], [1, 2]])
+
+
 def test_a_figure_is_drawn_by_name_with_labels_units_and_log_axes():
     result = result_of(["a", "b"], ["a"], kinds=["curves"], totals=[0.6, 0.3])
     result.figures[0].data["x"] += 1

@@ -1,6 +1,6 @@
 """Several methods on one response: where they agree, and which to rely on."""
 
-from vitalfew.core.shares import percent_up
+from vitalfew.core.shares import percent, percent_up
 from vitalfew.report.names import Names, in_words
 from vitalfew.report.ranking import has_ranking, has_shares
 from vitalfew.result import Result
@@ -65,6 +65,18 @@ def reliance(results: list[Result]) -> str:
 def comparison(results: list[Result], names: Names) -> str:
     sentences = [agreement(results, names), reliance(results), _at_stake(results, names)]
     return " ".join(filter(None, sentences))
+
+
+def fits(results: list[Result]) -> str:
+    """The methods' fits, side by side only if they were measured in the same way."""
+    measured = [result for result in results if result.explained is not None]
+    if len(measured) < 2:
+        return ""
+    if len({result.explained_meaning for result in measured}) > 1:
+        return "The methods measure their fit in different ways, so those figures do not compare."
+    shares = [f"{percent(result.explained or 0)} by {result.method}" for result in measured]
+    meaning = f" ({measured[0].explained_meaning})" if measured[0].explained_meaning else ""
+    return f"The share of the variance that is explained{meaning} is {in_words(shares)}."
 
 
 def _at_stake(results: list[Result], names: Names) -> str:
