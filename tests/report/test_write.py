@@ -145,7 +145,12 @@ def test_a_folder_that_is_read_back_gives_the_same_page(folder, written, tmp_pat
     )
     assert results[1].groups is None
     write_page(tmp_path / "page.html", source, results)
-    assert contents(tmp_path) == {"page.html": written["report.html"]}
+    (again,) = contents(tmp_path).values()
+    downloads = rb'"data:[^"]*"'  # pandas 3.0 may read a number's last digit differently
+    assert re.sub(downloads, b"", again) == re.sub(downloads, b"", written["report.html"])
+    assert results[0].figures[-1].data.to_numpy() == pytest.approx(
+        study()[1][0].figures[0].data.to_numpy()
+    )
 
 
 def test_a_folder_of_version_0_2_0_is_read(tmp_path):

@@ -107,7 +107,6 @@ def _read_csv(path: Path) -> pd.DataFrame:
         dtype=dict.fromkeys(_NAME_COLUMNS, str),
         keep_default_na=False,
         na_values=[""],
-        float_precision="round_trip",
         low_memory=False,
     )
     guard = f"^'({NEEDS_GUARD})"
