@@ -24,6 +24,16 @@ vitalfew.Screener(random_state=0).fit(table.drop(columns="y"), table["y"])
 """
 ONE_THREAD = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 MODEL = "def model(x):\n    return {'y': x['x1'] * x['x2'] + x['x3'] ** 2}\n"
+GRI_MODEL = f"""
+import sys
+sys.path.append({str(ROOT)!r})
+from benchmarks.real.simulators.ignition import gri
+"""
+GRI_CALL = """
+import vitalfew
+from model import gri
+vitalfew.run(gri, gri.inputs, budget=150, seed=0, out={out!r}, as_array=True)
+"""
 REPEATS = 3
 
 
@@ -80,6 +90,19 @@ def simulator():
         row(f"`run`, {runs:,} runs of an instant Python model", whole)
 
 
+def gri():
+    """It needs Cantera. The target is at most twice the library's CPU time, plus 5 s."""
+    from benchmarks.real.simulators.ignition import gri
+
+    simulator = {"python": "model.py:gri", "as_array": True, "budget": 150}
+    study = {"seed": 0, "inputs": gri.inputs, "simulator": simulator}
+    files = {"study.yaml": json.dumps(study), "model.py": GRI_MODEL}
+    command = seconds([*VITALFEW, "run", "study.yaml", "--cores", "2"], files)
+    for label, out in [("`vitalfew.run`", None), ("the same with `out`", "results")]:
+        library = seconds([sys.executable, "-c", GRI_CALL.format(out=out)], files)
+        row(f"`run`, GRI, 150 runs, beside {label}", command, library)
+
+
 def dag():
     for runs in (1000, 10_000):
         simulator = {"command": "true", "budget": runs, "runs_per_job": 1}
@@ -105,6 +128,7 @@ def chang_lee(effort):
 BENCHMARKS = {
     "commands": commands,
     "simulator": simulator,
+    "gri": gri,
     "dag": dag,
     "chang-lee": partial(chang_lee, "full"),
     "chang-lee-quick": partial(chang_lee, "quick"),

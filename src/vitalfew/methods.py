@@ -96,11 +96,29 @@ def _cp_needs(options: CpStage, varying: list[Input]) -> RunNeeds:
 
 
 _ROWS = [
-    Method("gp", "The default method.", AdaptiveOptions, _gp_needs),
     Method(
-        "chang-lee", "Chang and Lee's pipeline.", ChangLeeOptions, _chang_lee_needs, QUICK_EFFORT
+        name="gp",
+        description="The default method. It fits a smooth, flexible model of all inputs, and tests "
+        "each against shuffled copies.",
+        options=AdaptiveOptions,
+        run_needs=_gp_needs,
     ),
-    Method("cp-bootstrap", "Cheng's Cp bootstrap.", CpStage, _cp_needs, takes_two_levels=True),
+    Method(
+        name="chang-lee",
+        description="Chang and Lee's pipeline. Decision trees screen the inputs, and a Gaussian "
+        "process ranks those that pass.",
+        options=ChangLeeOptions,
+        run_needs=_chang_lee_needs,
+        quick_effort=QUICK_EFFORT,
+    ),
+    Method(
+        name="cp-bootstrap",
+        description="Cheng's method. It picks a straight-line model by Mallows' Cp, and resamples "
+        "to see how stable that choice is.",
+        options=CpStage,
+        run_needs=_cp_needs,
+        takes_two_levels=True,
+    ),
 ]
 METHODS = {method.name: method for method in _ROWS}
 DEFAULT_METHOD = _ROWS[0].name

@@ -848,12 +848,15 @@ properties:
     type: string
   gp:
     $ref: '#/$defs/AdaptiveOptions'
-    description: The default method.
+    description: The default method. It fits a smooth, flexible model of all inputs, and tests each against
+      shuffled copies.
   chang_lee:
     $ref: '#/$defs/ChangLeeOptions'
-    description: Chang and Lee's pipeline.
+    description: Chang and Lee's pipeline. Decision trees screen the inputs, and a Gaussian process ranks
+      those that pass.
   cp_bootstrap:
     $ref: '#/$defs/CpStage'
-    description: Cheng's Cp bootstrap.
+    description: Cheng's method. It picks a straight-line model by Mallows' Cp, and resamples to see how
+      stable that choice is.
 title: Study
 type: object

@@ -70,6 +70,14 @@ def build_parser() -> ArgumentParser:
     paper = command("paper", "Rebuild the sources' figures and tables. It needs R, or --sdm conda.")
     _add_study_flags(paper, any_method=False)
 
+    predict = command("predict", "Predict the responses at new points.", runs_workflow=False)
+    predict.add_argument("folder", type=Path, metavar="DIR", help="a finished output folder")
+    predict.add_argument("points", type=Path, metavar="NEW.csv", help="a column for each input")
+    predict.add_argument(
+        "--response", dest="responses", default=[], metavar="NAME", help="(all)", **_SEVERAL
+    )
+    predict.add_argument("--out", type=Path, metavar="FILE", help="a new file (standard output)")
+
     status = command("status", "Show the runs done, failed and left.", runs_workflow=False)
     status.add_argument("place", nargs="?", type=Path, metavar="DIR", help="or a study file")
     status.add_argument("--out", type=Path, metavar="DIR")

@@ -31,10 +31,10 @@ def explain_failure(events: WorkflowEvents, out: Path, snakemake_log: Path | Non
 
 def _describe_crash(job: FailedJob, out: Path) -> str:
     log = job.log and out / job.log
-    if not (log and log.exists()):
-        return f"a job did not start. {job.message.strip()}"
-    if lines := log.read_text(errors="replace").strip().splitlines():
-        ending = "\n".join(lines[-_LINES_OF_A_CRASH:])
+    printed = log.read_text(errors="replace").strip() if log and log.exists() else ""
+    if printed:
+        ending = "\n".join(printed.splitlines()[-_LINES_OF_A_CRASH:])
         return f"a job ended without a result. End of {log}:\n{ending}"
-    killed = f"a job was killed, perhaps for lack of memory or time: {log} is empty."
-    return f"{killed}\n{job.message}".strip()
+    if job.message.strip():
+        return f"a job failed before it wrote anything. {job.message.strip()}"
+    return f"a job was killed, perhaps for lack of memory or time: {log} is empty."

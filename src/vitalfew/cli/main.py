@@ -25,11 +25,15 @@ def main(argv: list[str] | None = None) -> None:
         sys.stdout.reconfigure(errors="backslashreplace")  # a name that the terminal cannot show
     parser = build_parser()
     arguments, for_snakemake = parser.parse_known_args(argv)
-    if arguments.command in ("init", "status") and for_snakemake:
+    if arguments.command in ("init", "predict", "status") and for_snakemake:
         parser.error(f"unrecognized arguments: {' '.join(for_snakemake)}")
     try:
         if arguments.command == "init":
             _write_starter(arguments.folder)
+        elif arguments.command == "predict":
+            from vitalfew.cli.predict import predict
+
+            predict(arguments.folder, arguments.points, arguments.responses, arguments.out)
         elif arguments.command == "status":
             print(describe_status(arguments.out or _output_folder_of(arguments.place)))
         else:

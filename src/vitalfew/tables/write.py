@@ -1,6 +1,7 @@
 """CSV files that spreadsheets open as data, never as formulas."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 import pandas as pd
@@ -26,6 +27,20 @@ def csv_text(frame: pd.DataFrame) -> str:
     text = safe.to_csv(index=False, header=list(map(_cell, frame)), lineterminator="\n")
     # Excel needs the mark to see UTF-8; ASCII is spared it, for the sake of plainer readers.
     return text if text.isascii() else "\N{BYTE ORDER MARK}" + text
+
+
+def read_written_csv(path: Path, text_columns: Iterable[str] = ()) -> pd.DataFrame:
+    """Undo `write_csv`. `NA` stays that text, and so does `001` in one of the `text_columns`."""
+    table = pd.read_csv(
+        path,
+        dtype=dict.fromkeys(text_columns, str),
+        keep_default_na=False,
+        na_values=[""],
+        low_memory=False,
+    )
+    guard = f"^'({NEEDS_GUARD})"
+    table.columns = table.columns.str.replace(guard, r"\1", regex=True)
+    return table.replace(guard, r"\1", regex=True)
 
 
 def _cell(value: object) -> str:

@@ -36,7 +36,10 @@ class Controller:
         self.deployment: list[str] = [
             method.item_to_choice() for method in workflow.deployment_settings.deployment_method
         ]
-        self.config_files = [Path(file) for file in workflow.configfiles]
+        # In the order in which they are merged: those given with --configfile win.
+        self.config_files = list(
+            map(Path, [*workflow.configfiles, *workflow.overwrite_configfiles])
+        )
         # In a module, the files given with --configfile are those of the workflow around it.
         given = workflow.overwrite_configfiles if workflow.modifier.is_main_snakefile() else []
         self.study_files = [Path(file) for file in given]

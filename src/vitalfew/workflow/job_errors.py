@@ -16,8 +16,8 @@ def clear_error(log: Path) -> None:
 
 
 def load_error(log: Path) -> UserError | None:
-    # Without a log the job never began, and the error is that of an earlier job.
-    if not (log.exists() and _error_file(log).exists()):
+    # With an empty log the job never began, and the error is that of an earlier job.
+    if not (log.exists() and log.stat().st_size and _error_file(log).exists()):
         return None
     record = read_json(_error_file(log))
     return (WaitingForUser if record["is_waiting"] else UserError)(record["message"])

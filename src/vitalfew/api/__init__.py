@@ -1,0 +1,1 @@
+"""Studies from Python: `vitalfew.run` and `vitalfew.load`."""
