@@ -68,6 +68,11 @@ class Model(ABC):
     def inert(self, seed: int) -> list[str]:
         """The inputs that do nothing."""
 
+    @property
+    def signal_share(self) -> float:
+        """The share of the response's variance that is not noise."""
+        return 1.0
+
     def function(self, seed: int) -> Callable[[Mapping[str, float]], float | list[float]]:
         """The model as `simulator.python` takes it."""
         names = list(self.inputs)

@@ -64,7 +64,10 @@ PEERS: dict[str, Callable[[np.ndarray, np.ndarray], np.ndarray]] = {
 
 
 def answers(model: Model, rows: int, seed: int) -> dict[str, Answer]:
-    """Each peer's answer on `model.table`. The peers are told the inputs' distributions."""
+    """Each peer's answer on `model.table`.
+
+    The peers are told the inputs' distributions and, as their shares sum to one, the noise's share.
+    """
 
     def answer(peer: str) -> tuple[np.ndarray, float]:
         X, y = model.table(rows, seed)
@@ -75,5 +78,5 @@ def answers(model: Model, rows: int, seed: int) -> dict[str, Answer]:
     found = {}
     for peer in ["lasso"] if model.is_series else PEERS:
         totals, seconds = cached(f"peers/{model.name}/{peer}-{rows}-{seed}", partial(answer, peer))
-        found[peer] = Answer(model.by_input(totals), seconds)
+        found[peer] = Answer(model.by_input(totals * model.signal_share), seconds)
     return found

@@ -134,7 +134,11 @@ class Noisy(Smooth):
     @cached_property
     def anova(self) -> Anova:
         mean = super().anova
-        return Anova(mean.involves, mean.shares * (1 - self.unexplained))
+        return Anova(mean.involves, mean.shares * self.signal_share)
+
+    @property
+    def signal_share(self) -> float:
+        return 1 - self.unexplained
 
     def inert(self, seed: int) -> list[str]:
         """The noise hides whether any is."""
