@@ -5,7 +5,7 @@ import numpy as np
 
 MECHANISM = "example_data/ammonia-CO-H2-Alzueta-2023.yaml"
 FLUE_GAS = "NO:0.0005, NH3:0.0008, CO:0.0002, O2:0.04, H2O:0.08, CO2:0.1, N2:0.7785"
-TEMPERATURE = 1250.0
+TEMPERATURE = 1400.0  # at 1250 K and below the response is too steep for a polynomial truth
 SECONDS = 0.15
 
 
