@@ -4,6 +4,9 @@ from vitalfew.chang_lee.options import check_keep_inputs
 
 CHANG_LEE = WORK / "chang-lee"
 OPTIONS = STUDY.chang_lee
+ALM_ROUNDS = len(CAMPAIGN.split.batches_of("alm")) if CAMPAIGN else 0
+FINAL_RUNS["chang-lee"] = "alm" if ALM_ROUNDS else "design"
+CHECKS += [WORK / "checks" / "bart.json", WORK / "checks" / "sens.json"]
 BART_RUNS = 0 if OPTIONS.keep_inputs else OPTIONS.bart_runs
 INERT_RUNS = min(OPTIONS.most_kept, PLAN.n_inputs)
 # At quick effort, starting R takes about as long as a call of BART or tgp.
@@ -40,6 +43,12 @@ def sens_minutes():
     steps = OPTIONS.sens_burn + OPTIONS.sens_draws * OPTIONS.sens_thin
     rows = min(data_size().n_rows, OPTIONS.sens_rows or PLAN.n_rows)
     return round(15 + (rows / 250) ** 3 * steps / 8000 * 4 * CALLS_PER_JOB)
+
+
+def runs_before_alm_round(wildcards):
+    previous = f"alm-{int(wildcards.number) - 1}"
+    size = CAMPAIGN.split.fixed_batches.get(previous)
+    return simulated(previous, size) if size else design_runs()
 
 
 rule check_bart:
@@ -101,7 +110,7 @@ rule encode:
 
 rule bart_run:
     input:
-        ancient(preconditions()),
+        preconditions,
         problems=CHANG_LEE / "design" / "problems.npz",
     output:
         counts=CHANG_LEE / "bart" / "{number}.json",

@@ -34,7 +34,8 @@ rule cp_bootstrap:
         )
 
 
-if ON_GPU:
+if STUDY.cp_bootstrap.device == "gpu":
+    CHECKS.append(WORK / "checks" / "gpu.json")
 
     use rule cp_bootstrap as cp_bootstrap_gpu with:
         conda:

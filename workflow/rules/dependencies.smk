@@ -2,19 +2,15 @@
 
 from functools import cache
 
-from vitalfew.core.files import read_json
-from vitalfew.core.seeds import digest
-from vitalfew.study.plan import data_file
-
-# Snakemake does not lengthen a chain of checkpoints whose last output exists. So each budget, and
-# each set of options, has its own files. Rounds that the store already holds are only looked up.
-GP_CHAIN = "gp-" + digest(to_json([STUDY.gp, CAMPAIGN and CAMPAIGN.split]))[:8]
+# A method's rule file adds to these only where it differs from a single job on the first design.
+CHECKS = []  # files whose jobs must succeed before a simulator run is spent
+FINAL_RUNS = {}  # method -> the name of the runs that it ends with
+ADAPTIVE_RUNS = {}  # such a name -> an input function, where the plan does not list the batches
+RESULT_FILES = {}  # method -> a function that lists its results
 
 
-def preconditions():
-    """Checks that must pass before a simulator run is spent."""
-    checks = ["bart", "sens"] * ("chang-lee" in STUDY.methods) + ["gpu"] * ON_GPU
-    return [WORK / "checks" / f"{check}.json" for check in checks]
+def preconditions(wildcards):
+    return ancient(CHECKS)
 
 
 def batch_file(batch):
@@ -22,47 +18,25 @@ def batch_file(batch):
 
 
 def proposal_of_batch(wildcards):
-    """A gp batch's runs are asked for only once its checkpoint has stored it."""
-    return [] if wildcards.batch.startswith("gp") else ancient(batch_file(wildcards.batch))
+    """An adaptive batch's runs are asked for only once its checkpoint has stored it."""
+    is_planned = wildcards.batch in CAMPAIGN.split.fixed_batches
+    return ancient(batch_file(wildcards.batch)) if is_planned else []
 
 
 @cache
+def planned_runs(kind):
+    batches = CAMPAIGN.split.batches_of(kind)
+    return [mark for batch, size in batches.items() for mark in simulated(batch, size)]
+
+
 def design_runs():
-    designs = CAMPAIGN.split.batches_of("design")
-    return [mark for batch, size in designs.items() for mark in simulated(batch, size)]
-
-
-def runs_before_alm_round(wildcards):
-    previous = f"alm-{int(wildcards.number) - 1}"
-    size = CAMPAIGN.split.fixed_batches.get(previous)
-    return simulated(previous, size) if size else design_runs()
-
-
-def gp_round_runs(number):
-    """Empty once gp has said that it is done."""
-    decision = checkpoints.gp_round.get(number=number).output.batch
-    size = read_json(Path(decision))
-    return simulated(f"gp-{number}", size) if size else []
-
-
-def runs_before_gp_round(wildcards):
-    number = int(wildcards.number)
-    return gp_round_runs(number - 1) if number > 1 else design_runs()
-
-
-def all_gp_runs(wildcards):
-    marks, number = list(design_runs()), 1
-    while latest := gp_round_runs(number):
-        marks += latest
-        number += 1
-    return marks
+    return planned_runs("design")
 
 
 def runs_to_gather(wildcards):
-    if wildcards.runs == GP_CHAIN:
-        return all_gp_runs(wildcards)
-    rounds = CAMPAIGN.split.batches_of(wildcards.runs)
-    return [mark for batch, size in rounds.items() for mark in simulated(batch, size)]
+    if wildcards.runs in ADAPTIVE_RUNS:
+        return ADAPTIVE_RUNS[wildcards.runs](wildcards)
+    return planned_runs(wildcards.runs)
 
 
 def rows_of(runs):
@@ -71,20 +45,15 @@ def rows_of(runs):
 
 def data_of(method):
     """The rows that a method ends with."""
-    own = {"gp": GP_CHAIN, "chang-lee": "alm" if ALM_ROUNDS else "design"}
-    return rows_of(own.get(method, "design"))
+    return rows_of(FINAL_RUNS.get(method, "design"))
 
 
 def result_of(method):
-    folder = GP_CHAIN if CAMPAIGN and method == "gp" else "results"
-    return WORK / folder / f"{method}.json"
+    return WORK / "results" / f"{method}.json"
 
 
 def results_of(method):
-    """gp shares a table's responses out among jobs."""
-    if method == "gp" and STUDY.table:
-        return expand(rules.gp_screen.output.results, number=one_to(gp_screen_jobs()))
-    return [result_of(method)]
+    return RESULT_FILES[method]() if method in RESULT_FILES else [result_of(method)]
 
 
 def one_to(count):

@@ -1,3 +1,6 @@
+include: "gp_jobs.smk"
+
+
 if STUDY.table:
 
     rule gp_screen:
@@ -60,7 +63,7 @@ else:
         input:
             all_gp_runs,
         output:
-            results=result_of("gp"),
+            results=WORK / GP_CHAIN / "gp.json",
         log:
             LOGS / "gp_study.log",
         localrule: True

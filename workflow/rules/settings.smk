@@ -22,12 +22,3 @@ def memory(copies, base_mb=1000):
         return round(base_mb + copies * size.n_rows * size.n_inputs * 8e-6)
 
     return growing(megabytes)
-
-
-def gp_screen_jobs(wildcards=None):
-    """Each has enough cells to fit that its start-up pays."""
-    if not WAITS_FOR_TABLE:
-        return 1
-    table = TableFacts.load(Path(checkpoints.read_table.get().output.facts))
-    cells = table.n_rows * table.n_inputs * table.n_responses
-    return min(table.n_responses, 1 + max(cells // 50_000, table.n_responses // 6))

@@ -6,7 +6,7 @@ include: "simulator_jobs.smk"
 
 rule first_design:
     input:
-        ancient(preconditions()),
+        preconditions,
     output:
         batch=batch_file("design-{number}"),
     log:
@@ -113,6 +113,6 @@ rule gather_runs:
     params:
         campaign=CAMPAIGN_FILE,
         method=lambda wildcards: wildcards.runs.partition("-")[0],
-        rounds=lambda wildcards: to_json(ALM_ROUNDS if wildcards.runs == "alm" else None),
+        rounds=lambda wildcards: to_json(len(CAMPAIGN.split.batches_of(wildcards.runs)) or None),
     shell:
         script("gather_runs", "params.campaign", "params.method", "params.rounds", "output.data")

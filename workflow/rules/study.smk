@@ -11,9 +11,7 @@ CAMPAIGN_FILE = f"@{PLAN.campaign_file}" if CAMPAIGN else "null"
 TABLE_FACTS = WORK / "table.json"
 # With several responses, the number of jobs is known only once the table has been read.
 WAITS_FOR_TABLE = bool(STUDY.table) and len(STUDY.table.responses + STUDY.table.series) != 1
-ALM_ROUNDS = len(CAMPAIGN.split.batches_of("alm")) if CAMPAIGN else 0
 FINAL_PAGE = [OUT / "report.html", PLAN.receipt]
-ON_GPU = "cp-bootstrap" in STUDY.methods and STUDY.cp_bootstrap.device == "gpu"
 
 
 wildcard_constraints:
@@ -37,9 +35,11 @@ else:
     include: "read_table.smk"
 
 
-for method in STUDY.methods:
+# In the table's order, so that a method may build on an earlier one.
+for method in METHODS.values():
+    if method.name in STUDY.methods:
 
-    include: f"{METHODS[method].section}.smk"
+        include: f"{method.section}.smk"
 
 
 include: "report.smk"

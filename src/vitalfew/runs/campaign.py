@@ -28,7 +28,7 @@ class Split:
     @property
     def most_runs(self) -> int:
         """Retries aside."""
-        return max(self.gp_budget, self.design_runs) + sum(self.batches_of("alm").values())
+        return max(self.gp_budget - self.design_runs, 0) + sum(self.fixed_batches.values())
 
     def batches_of(self, kind: str) -> dict[str, int]:
         return batches_of_kind(self.fixed_batches, kind)
