@@ -22,6 +22,7 @@ from vitalfew.workflow.adapter import WorkflowEvents, run_snakemake
 
 # With these, Snakemake's own output is what the user asked for.
 _PRINTING_FLAGS = {"--printshellcmds", "-p"}
+_BAD_FLAGS = 2  # argparse's exit status
 
 
 def launch(study: dict[str, Any], out: Path, arguments: Namespace, for_snakemake: list[str]) -> int:
@@ -52,7 +53,7 @@ def launch(study: dict[str, Any], out: Path, arguments: Namespace, for_snakemake
         status = _run_interruptibly(list(map(str, flags)), events)
     if isinstance(status, str):
         sys.exit(status)
-    if is_quiet and not (events.was_executed or events.errors):
+    if is_quiet and not (events.was_executed or events.errors or status == _BAD_FLAGS):
         # Flags such as --lint or --list-rules run nothing, and answer in Snakemake's own output.
         print(log.read_bytes()[log_start:].decode(), end="", file=sys.stderr)
         return status or 0
