@@ -42,6 +42,21 @@ def test_nothing_that_a_model_returns_vanishes(tmp_path):
     assert campaign.store.attempts("design-1", 1)[0].outcome.output["status"] == "converged"
 
 
+@pytest.mark.parametrize("failure", [np.nan, {"h": np.nan}, {"h": -999}, {"error": "diverged"}])
+def test_a_series_is_studied_though_most_runs_return_something_else(tmp_path, failure):
+    def model(a, b):
+        return {"h": [a, a + b]} if a < 0.25 else failure
+
+    _, design = studied(tmp_path, model, runs=40, give_up_after=40)
+    has_values = ~np.isnan(design.series["h"].values[:, 0])
+    assert has_values.tolist() == (design.points["a"] < 0.25).tolist()
+
+
+def test_an_array_of_one_number_is_that_number(tmp_path):
+    _, design = studied(tmp_path, lambda a, b: np.array([[a * b]]))
+    assert design.responses["y"].tolist() == design.points.prod(axis="columns").tolist()
+
+
 def test_a_dataclass_names_its_responses(tmp_path):
     @dataclass
     class Flow:
@@ -53,14 +68,14 @@ def test_a_dataclass_names_its_responses(tmp_path):
 
 def test_a_response_that_comes_late_or_seldom_is_named(tmp_path):
     campaign, _ = studied(
-        tmp_path, lambda a, b: {"y": a + b} | ({"flood": 2 * a} if a > 0.8 else {})
+        tmp_path, lambda a, b: {"y": a + b} | ({"flood": 2 * a} if a > 0.85 else {})
     )
     plan_batch(campaign, "gp-1", 4)
     make_batch(campaign, lambda a, b: {"y": a + b, "late": a - b}, "gp-1")
     assert [list(batch.responses) for batch in load_history(campaign, "gp")] == [["y"], ["y"]]
     flood, late = account(campaign).warnings
-    assert "flood was not studied: it was returned by only" in flood
-    assert "late was not studied: it was first returned after the first design" in late
+    assert "not studied: flood. It was returned by few runs" in flood
+    assert "not studied: late. It was first returned after the first design" in late
 
 
 def test_another_response_is_studied_without_a_new_run(tmp_path):

@@ -112,6 +112,7 @@ def test_failed_runs_are_made_again_on_request_and_no_others(tmp_path):
     [
         ("exit 137", "killed by SIGKILL"),
         ("echo 'srun: error: n1: task 3: Out Of Memory'; exit 1", "ran out of memory"),
+        ("echo 'slurmstepd: STEP 7.0 CANCELLED AT noon'; exit 1", "exit status 1"),
     ],
 )
 def test_on_a_cluster_a_killed_run_gets_two_retries_and_then_fails(
@@ -125,7 +126,8 @@ def test_on_a_cluster_a_killed_run_gets_two_retries_and_then_fails(
             make_batch(campaign, on_cluster=True)
         assert campaign.store.count_finished() == (2, 0)
     make_batch(campaign, on_cluster=True)
-    assert RunLog(campaign).table()["error"].tolist() == [error, error, "", ""]
+    errors = RunLog(campaign).table()["error"].str.partition(":")[0]
+    assert errors.tolist() == [error, error, "", ""]
 
 
 def test_a_run_that_meets_a_full_disk_is_not_recorded(tmp_path):

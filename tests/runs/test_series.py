@@ -49,15 +49,26 @@ def test_ways_to_return_a_series(tmp_path, model, name, positions, options):
     assert design.series[name].values == pytest.approx(lines(design.points, TIMES))
 
 
-def test_a_vectorised_model_with_as_many_runs_as_times(tmp_path):
-    times = np.arange(8) / 2
+@pytest.mark.parametrize("runs", [3, 8])
+def test_a_vectorised_model_with_as_many_runs_as_times(tmp_path, runs):
+    times = np.arange(runs) / 2
 
     def model(a, b):
         return {"time": times, "h": a[:, None] + np.outer(b, times), "sum": a + b}
 
-    _, design = studied(tmp_path, model, runs=8, vectorised=True)
+    _, design = studied(tmp_path, model, runs=runs, vectorised=True)
     assert design.series["h"].positions.tolist() == times.tolist()
     assert design.responses["sum"].tolist() == design.points.sum(axis="columns").tolist()
+
+
+def test_a_t_that_falls_is_a_series_and_no_time(tmp_path):
+    _, design = studied(tmp_path, lambda a, b: {"t": 20 + b - a * TIMES, "h": a + b * TIMES})
+    assert list(design.series) == ["t", "h"]
+
+
+def test_a_series_past_the_limit_is_refused(tmp_path):
+    with pytest.raises(UserError, match="'y' has over 100,000 positions"):
+        studied(tmp_path, lambda a, b: [round(a, 1)] * 100_001, runs=2)
 
 
 def test_a_field_is_flattened_without_its_masked_cells(tmp_path):
@@ -107,7 +118,7 @@ def test_unequal_lengths_without_coordinates_are_refused_with_the_cause(tmp_path
         studied(tmp_path / "alone", lambda a, b: model(a, b)["h"])
     campaign, design = studied(tmp_path, model)
     assert (list(design.responses), design.series) == (["y"], {})
-    assert "h was not studied: it has unequal lengths" in account(campaign).warnings[0]
+    assert "not studied: h. It has unequal lengths" in account(campaign).warnings[0]
 
 
 @pytest.mark.parametrize("has_times", [False, True])

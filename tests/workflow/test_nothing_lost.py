@@ -42,7 +42,7 @@ def test_failed_runs_are_explained_and_can_be_made_again(tmp_path):
     lab.run("--retry-failed")
     assert len(lab.calls) == 40 + 10
     assert lab.runs.query("attempt == 2")["status"].tolist() == ["ok"] * 10
-    assert json.loads(lab.table("summary.json"))["source"]["details"]["runs"]["failed"] == 0
+    assert json.loads(lab.table("summary.json"))["details"]["runs"]["failed"] == 0
 
 
 def test_a_damaged_file_is_named_and_costs_only_its_run(tmp_path):

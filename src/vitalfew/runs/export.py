@@ -117,15 +117,17 @@ class RunLog:
         for name, why in responses.left_out.items():
             by_reason[why].append(name)
         for why, names in by_reason.items():
-            subject = "it" if len(names) == 1 else "each"
-            sentence = (
-                f"Of the model's output, {listing(names)} was not studied: {subject} {why.reason}."
-            )
+            subject = "It" if len(names) == 1 else "Each"
+            sentence = f"Returned but not studied: {listing(names)}. {subject} {why.reason}."
             (source.warnings if why.is_loss else source.description).append(sentence)
-        for name, (start, end) in responses.interpolated.items():
+        if responses.interpolated:
+            spans = responses.interpolated.items()
+            ranges = listing(
+                f"{name} from {start:.4g} to {end:.4g}" for name, (start, end) in spans
+            )
             source.warnings.append(
-                f"The runs give {name} at different coordinates. It was interpolated linearly, and "
-                f"studied from {start:.4g} to {end:.4g}, the range that they share."
+                "The runs have different coordinates, so they were interpolated linearly over the "
+                f"range that they share: {ranges}."
             )
         if responses.codes:
             codes = listing(f"{code:.10g} in {name}" for name, code in responses.codes)

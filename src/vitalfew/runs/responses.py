@@ -11,11 +11,15 @@ from vitalfew.core.errors import UserError, listing, suggest
 from vitalfew.core.failure_codes import find_failure_codes
 from vitalfew.core.series import Series
 from vitalfew.runs.alignment import Aligned, Array, UnalignedError, align
+from vitalfew.simulators.function_calls import COORDINATE_NAMES
 from vitalfew.simulators.options import SimulatorOptions
-from vitalfew.simulators.outputs import COORDINATE_NAMES, Part, named_parts, repeats_input
+from vitalfew.simulators.outputs import Part, has_finite_number, named_parts, repeats_input
 from vitalfew.simulators.protocol import Run
 
+MOST_POSITIONS = 100_000
+_SELDOM = 1 / 4  # of the first design's runs
 _HOW_TO_STUDY = "To study it all the same, list it under simulator.responses"
+_TOO_LONG = f"has over {MOST_POSITIONS:,} positions, the limit. Return it on a coarser grid"
 
 
 @dataclass(frozen=True)
@@ -48,27 +52,34 @@ class ResponseCollector:
         self._options = options
         self._parts: dict[str, dict[int, Any]] = defaultdict(dict)  # name -> run -> value
         self._echoes = Counter[str]()
-        self._design: set[int] = set()  # its runs that returned something
+        self._design: set[int] = set()  # its runs that returned a finite number
+        self._too_long: set[str] = set()
         self._n_runs = 0
 
     def add(self, output: Any, run: Run, *, is_design: bool) -> None:
         parts, given = named_parts(output, run.inputs), {"seed": run.seed} | run.inputs
         for name, part in parts.items():
-            self._parts[name][self._n_runs] = _compact(part)
+            value = _compact(part) if self._may_be_needed(name) else None
+            if isinstance(value, np.ndarray) and value.size > MOST_POSITIONS:
+                self._too_long.add(name)
+                value = None
+            self._parts[name][self._n_runs] = value
             is_echo = repeats_input(name, part, run.inputs if isinstance(part, list) else given)
             self._echoes[name] += is_echo
-        if is_design and any(isinstance(part, float | list) for part in parts.values()):
+        if is_design and any(map(has_finite_number, parts.values())):
             self._design.add(self._n_runs)
         self._n_runs += 1
 
     def responses(self) -> Responses:
-        """Those that the study names, or else all that most runs of the first design returned."""
+        """Those that the study names, or else all that the first design returned."""
         named = self._options.responses
         for name in [*named, *self._options.coordinates, *self._options.coordinates.values()]:
             if name not in self._parts:
                 raise UserError(
                     f"The simulator returns no response {name!r}. {suggest(name, self._parts)}"
                 )
+        for name in self._too_long.intersection(named):
+            raise UserError(f"The response {name!r} {_TOO_LONG}.")
         axes = {name: self._axis_of(name) for name in self._parts if self._is_array(name)}
         unread = LeftOut("was not found in the folders of the runs", True)
         left_out = {name: unread for name in self._options.outputs if name not in self._parts}
@@ -91,35 +102,39 @@ class ResponseCollector:
             )
         return found
 
+    def _may_be_needed(self, name: str) -> bool:
+        named, axes = self._options.responses, self._options.coordinates.values()
+        return not named or name in named or name in axes or name.split(".")[-1] in COORDINATE_NAMES
+
     def _why_not(self, name: str, axes: dict[str, str | None]) -> LeftOut | None:
         by_run = self._parts[name]
         usable = [value for value in by_run.values() if _is_numeric(value)]
         in_design = len(self._design & by_run.keys())
         if name in axes.values():
             return LeftOut("holds the coordinates of a series")
+        if self._options.responses:
+            return LeftOut("is not among simulator.responses")
+        if name in self._too_long:
+            return LeftOut(_TOO_LONG, True)
         if not usable:
             return LeftOut("is not a number")
         if self._echoes[name] == len(usable):
             return LeftOut("repeats an input")
-        if self._options.responses:
-            return LeftOut("is not among simulator.responses")
         if self._options.outputs and name not in self._options.outputs:
             return LeftOut("is no longer among simulator.outputs")
         if in_design == 0:
             return LeftOut(f"was first returned after the first design. {_HOW_TO_STUDY}", True)
-        if in_design < len(self._design) / 2:
-            return LeftOut(
-                f"was returned by only {in_design} of the first design's {len(self._design)} "
-                f"runs. {_HOW_TO_STUDY}",
-                True,
-            )
+        if in_design < _SELDOM * len(self._design):
+            return LeftOut(f"was returned by few runs of the first design. {_HOW_TO_STUDY}", True)
         if name in axes and all(np.array_equal(usable[0], other) for other in usable[1:]):
             return LeftOut("is the same in every run")
         return None
 
     def _is_array(self, name: str) -> bool:
-        kinds = Counter(type(value) for value in self._parts[name].values())
-        return kinds[np.ndarray] > kinds[float]
+        """A run that failed may give one number, always the same, in place of its array."""
+        values = [value for value in self._parts[name].values() if _is_numeric(value)]
+        numbers = [value for value in values if isinstance(value, float)]
+        return len(values) - len(numbers) > len(set(numbers))
 
     def _axis_of(self, name: str) -> str | None:
         """The part that holds a series' coordinates: its own, or one beside or above it."""
@@ -130,9 +145,10 @@ class ResponseCollector:
             return None
         for depth in range(len(path), -1, -1):
             for axis in (".".join([*path[:depth], last]) for last in COORDINATE_NAMES):
-                if axis in self._parts and any(
-                    array.coordinates is not None for array in self._arrays(name, axis).values()
-                ):
+                arrays = self._arrays(name, axis).values() if axis in self._parts else []
+                given = [array.coordinates for array in arrays if array.coordinates is not None]
+                # A `t` that falls may be a temperature.
+                if given and (axis.endswith("positions") or not any(map(_falls, given))):
                     return axis
         return None
 
@@ -198,13 +214,17 @@ def _compact(part: Part) -> Any:
         return part
     try:
         return np.array(part, dtype=float)
-    except ValueError:
+    except (ValueError, OverflowError):
         return np.array(part, dtype=str)
 
 
 def _is_numeric(value: Any) -> bool:
     is_numeric_array = isinstance(value, np.ndarray) and value.dtype.kind == "f"
     return (is_numeric_array or isinstance(value, float)) and bool(np.isfinite(value).any())
+
+
+def _falls(coordinates: np.ndarray) -> bool:
+    return coordinates.dtype.kind == "f" and bool((np.diff(coordinates) < 0).any())
 
 
 def _with_coordinates(values: np.ndarray, coordinates: Any) -> Array:

@@ -17,6 +17,7 @@ from difflib import get_close_matches
 from numbers import Real
 from typing import Any
 
+COORDINATE_NAMES = ("positions", "time", "times", "Time", "t")
 _NEARLY_THE_SAME = 0.85
 # With as many runs as positions, a list of coordinates differs from a response in that it rises.
 _MOST_RISING_BY_CHANCE = 6
@@ -159,7 +160,8 @@ def _by_run(returned: Any, runs: int) -> list[Any]:
         is_axis = (
             np.ndim(value) == 1 and len(value) in lengths and list(value) == sorted(set(value))
         )
-        is_shared = is_axis and (len(value) != runs or runs > _MOST_RISING_BY_CHANCE)
+        is_clear = name in COORDINATE_NAMES or runs > _MOST_RISING_BY_CHANCE
+        is_shared = is_axis and (is_clear or len(value) != runs)
         parts[name] = [_plain(value)] * runs if is_shared else _by_run(value, runs)
     return [{name: part[run] for name, part in parts.items()} for run in range(runs)]
 

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 from decimal import Decimal
 from typing import Any
 
+from vitalfew.simulators.function_calls import COORDINATE_NAMES
 from vitalfew.simulators.text_output import parse_number
 
 # A number (NaN if not finite), a rectangular array as nested lists, text, or None.
@@ -12,7 +13,6 @@ Part = float | list[Any] | str | None
 
 SOLE_NAME = "y"
 INPUT_SUFFIX = "_output"
-COORDINATE_NAMES = ("positions", "time", "times", "Time", "t")
 _SINGLE_PRECISION = 1e-6
 
 
@@ -56,8 +56,8 @@ def _walk(name: str, value: Any) -> Iterator[tuple[str, Part]]:
     elif isinstance(value, dict):
         for key, item in value.items():
             yield from _walk(f"{name}.{key}" if name else str(key), item)
-    elif isinstance(value, list) and len(value) == 1 and not isinstance(value[0], list):
-        yield name, _scalar(value[0])
+    elif isinstance(value, list) and set(_shape(value) or ()) == {1}:
+        yield from _walk(name, value[0])
     else:
         yield name, value if isinstance(value, list) else _scalar(value)
 
@@ -94,7 +94,7 @@ def _shape(items: list[Any]) -> tuple[int, ...] | None:
 def _scalar(value: Any) -> float | str | None:
     if value is None:
         return None
-    number = parse_number(str(value)) if isinstance(value, str) else float(value)
+    number = float(value) if isinstance(value, float | bool) else parse_number(str(value))
     if number is None:
         return value
     return number if math.isfinite(number) else math.nan

@@ -16,8 +16,9 @@ from vitalfew.simulators.protocol import Outcome
 
 _SENT_FROM_OUTSIDE = {signal.SIGHUP, signal.SIGINT, signal.SIGTERM, signal.SIGKILL}
 _SHELL_SIGNAL_BASE = 128
-# srun exits with 1, like any failure, and says only in its output that a step ran out of memory.
+# srun exits with 1, like any failure, and says only in its output that Slurm ended the step.
 _SLURM_OUT_OF_MEMORY = re.compile(r"^(srun|slurmstepd).*(Out Of Memory|oom.kill)", re.MULTILINE)
+_SLURM_CANCELLED = re.compile(r"^slurmstepd.* CANCELLED AT ", re.MULTILINE)
 _SECONDS_TO_BE_STOPPED_TOO = 2
 _SECONDS_TO_END_BY_ITSELF = 10
 _SECONDS_BETWEEN_LOOKS = 0.05
@@ -55,14 +56,15 @@ class ModelProcess(subprocess.Popen):
 def failure_of(status: int, log: Path) -> Outcome:
     """Why a run failed. Does not return if the cause is that the job itself is being stopped."""
     number = -status if status < 0 else status - _SHELL_SIGNAL_BASE
-    if number in _SENT_FROM_OUTSIDE:
-        time.sleep(_SECONDS_TO_BE_STOPPED_TOO)
-    if _SLURM_OUT_OF_MEMORY.search(log_tail(log)):
+    printed = log_tail(log)
+    if _SLURM_OUT_OF_MEMORY.search(printed):
         return Outcome(error="ran out of memory", was_killed=True)
-    if number not in set(signal.Signals):
-        return Outcome(error=with_last_line(f"exit status {status}", log))
-    cause = with_last_line(f"killed by {signal.Signals(number).name}", log)
-    return Outcome(error=cause, was_killed=number in _SENT_FROM_OUTSIDE)
+    was_killed = number in _SENT_FROM_OUTSIDE or bool(_SLURM_CANCELLED.search(printed))
+    if was_killed:
+        time.sleep(_SECONDS_TO_BE_STOPPED_TOO)
+    is_signal = number in set(signal.Signals)
+    cause = f"killed by {signal.Signals(number).name}" if is_signal else f"exit status {status}"
+    return Outcome(error=with_last_line(cause, log), was_killed=was_killed)
 
 
 def with_last_line(cause: str, log: Path) -> str:
