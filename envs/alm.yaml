@@ -6,6 +6,7 @@ dependencies:
   - numpy =2.5
   - pandas =3.0
   - scipy =1.18
+  - psutil =7.2
   - r-base =4.5
   - rpy2 =3.6
   - r-nnet =7.3_21

@@ -6,3 +6,4 @@ dependencies:
   - numpy =2.5
   - pandas =3.0
   - scipy =1.18
+  - psutil =7.2

@@ -6,6 +6,7 @@ dependencies:
   - numpy =2.5
   - pandas =3.0
   - scipy =1.18
+  - psutil =7.2
   - pip
   - pip:
       - pydoe==1.8.0

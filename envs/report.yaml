@@ -8,3 +8,4 @@ dependencies:
   - scipy =1.18
   - matplotlib-base =3.11
   - jinja2 =3.1
+  - rich >=14

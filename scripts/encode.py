@@ -16,5 +16,5 @@ def main(
     problems: Path,
 ) -> None:
     dataset = Dataset.load(data).summarised(summaries, METHOD)
-    check_keep_inputs(keep_inputs, list(dataset.inputs))
+    check_keep_inputs(keep_inputs, list(dataset.inputs.columns))
     save_problems(problems, as_problems(dataset, campaign.space if campaign else None))

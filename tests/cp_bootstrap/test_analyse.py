@@ -26,6 +26,8 @@ def test_the_parts_of_a_result_agree_and_survive_saving(tmp_path):
     (result,) = load_results(tmp_path / "result.json")
     assert set(result.selected) >= {"a", "soil"}
 
+    assert result.selection["direction"][[0, 3]].tolist() == ["rises", ""]
+
     models = attached(result.tables, "models")
     assert models["frequency"].is_monotonic_decreasing
     assert models["frequency"].sum() == pytest.approx(1)

@@ -16,6 +16,7 @@ from vitalfew.cp_bootstrap.cross_validation import cross_validated_r2
 from vitalfew.cp_bootstrap.device import open_device
 from vitalfew.cp_bootstrap.full_model import COLLINEAR, UnsuitableData, fit_full_model
 from vitalfew.cp_bootstrap.options import CpOptions
+from vitalfew.cp_bootstrap.submodel import Submodel
 from vitalfew.result import Finding, Result, nothing_selected, selection_table
 
 METHOD = "cp-bootstrap"
@@ -60,7 +61,7 @@ def analyse_dataset(
     def declined(response: str, refusal: UserError) -> Result:
         if is_alone:
             raise refusal
-        empty = nothing_selected(METHOD, response, list(dataset.inputs), "not analysed")
+        empty = nothing_selected(METHOD, response, list(dataset.inputs.columns), "not analysed")
         return replace(empty, findings=[Finding("not_analysed", f"Not analysed: {refusal}")])
 
     return [result for response in dataset.response_names for result in results_of(response)]
@@ -113,7 +114,7 @@ def _implied_members(sample: Sample, mixtures: Sequence[Sequence[str]]) -> list[
     """For each mixture whose sum repeats the intercept, its member least correlated with y."""
     implied = []
     for mixture in mixtures:
-        members = sample.X.filter(items=mixture)
+        members = sample.X.filter(items=list(mixture))
         if members.shape[1] > 1 and np.ptp(members.sum(axis=1)) < COLLINEAR:
             implied.append(str(members.corrwith(pd.Series(sample.y)).abs().idxmin()))
     return implied
@@ -123,7 +124,8 @@ def _result(
     run: Bootstrap, sample: Sample, implied: list[str], first_method: str | None, seed: int
 ) -> Result:
     missing = sample.X.isna().sum()
-    found = _ranked_inputs(run, missing)
+    best = Submodel(run.full, run.kept[run.best])
+    found = _ranked_inputs(run, best, missing)
     return Result(
         METHOD,
         sample.response,
@@ -139,13 +141,13 @@ def _result(
             exhibits.inclusion_figure(found, run.options.n_resamples),
             exhibits.cp_figure(run),
         ],
-        tables=[exhibits.models_table(run), exhibits.coefficients_table(run)],
+        tables=[exhibits.models_table(run), exhibits.coefficients_table(best)],
         methods_text=wording.methods_text(run, first_method),
         references=list(wording.REFERENCES),
     )
 
 
-def _ranked_inputs(run: Bootstrap, missing: pd.Series) -> pd.DataFrame:
+def _ranked_inputs(run: Bootstrap, best: Submodel, missing: pd.Series) -> pd.DataFrame:
     """The best model's inputs first; then by inclusion frequency; then by F in the full model."""
     full = run.full
     squares = np.bincount(full.owners, np.square(full.root @ full.scores))
@@ -155,7 +157,12 @@ def _ranked_inputs(run: Bootstrap, missing: pd.Series) -> pd.DataFrame:
         f"{count} of {full.rows} values missing, replaced by the mean" if count else ""
         for count in missing
     ]
-    columns = {"selected": selected, "evidence": inclusion, "note": notes}
+    columns = {
+        "selected": selected,
+        "evidence": inclusion,
+        "note": notes,
+        "direction": best.directions(),
+    }
     return pd.DataFrame(columns, missing.index).take(np.lexsort((-f_values, -inclusion, ~selected)))
 
 

@@ -75,13 +75,12 @@ def models_table(run: Bootstrap) -> Table:
     return Table("models", "Promising models", caption + _cut_short(run), data)
 
 
-def coefficients_table(run: Bootstrap) -> Table:
+def coefficients_table(best: Submodel) -> Table:
     caption = (
         "Least squares, in the inputs' own units. The effects of a categorical input's levels "
         "sum to zero. The standard errors ignore that the model was chosen on the same rows."
     )
-    data = Submodel(run.full, run.kept[run.best]).table()
-    return Table("coefficients", "Coefficients of the best model", caption, data)
+    return Table("coefficients", "Coefficients of the best model", caption, best.table())
 
 
 def _cut_short(run: Bootstrap) -> str:

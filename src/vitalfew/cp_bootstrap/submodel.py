@@ -25,6 +25,14 @@ class Submodel:
     def predict_columns(self, columns: np.ndarray) -> np.ndarray:
         return self.coefficients[0] + columns @ self.coefficients[1:]
 
+    def directions(self) -> list[str]:
+        """For each input, whether the response rises or falls with it; empty if it has levels."""
+        slopes = np.bincount(self.full.owners, self.coefficients)
+        return [
+            ("rises" if slope > 0 else "falls") if kept and factor.levels is None else ""
+            for factor, kept, slope in zip(self.full.factors, self.kept, slopes, strict=True)
+        ][1:]
+
     def table(self) -> pd.DataFrame:
         terms, values, errors = [], [], []
         for position in np.flatnonzero(self.kept):

@@ -15,6 +15,12 @@ REFERENCES = [
 FEW_SPARE_ROWS = 10
 POOR_R_SQUARED = 0.5
 SIGNIFICANCE = 0.05
+_CROSS_VALIDATION = Finding(
+    "cross_validation",
+    "The share explained is measured on rows that took no part in the fit or in the choice of the "
+    "model. It errs low where there are few more rows than inputs.",
+    is_warning=False,
+)
 
 
 def trust(run: Bootstrap) -> str:
@@ -27,8 +33,9 @@ def trust(run: Bootstrap) -> str:
 
 
 def explained_meaning(first_method: str | None) -> str:
-    meaning = "by a straight-line fit, cross-validated with the selection repeated in each fold"
-    return f"{meaning}, except that of {first_method}" if first_method else meaning
+    if first_method:
+        return f"cross-validated, but with the inputs that {first_method} chose on all the rows"
+    return "cross-validated"
 
 
 def next_step(run: Bootstrap) -> str:
@@ -87,7 +94,7 @@ def findings(
             "frequencies ignore that first selection, so they overstate the certainty."
         )
         found.append(Finding("preselected_inputs", text))
-    return [*found, _cp_finding(run)]
+    return [*found, _cp_finding(run), _CROSS_VALIDATION]
 
 
 def _cp_finding(run: Bootstrap) -> Finding:

@@ -11,6 +11,7 @@ from vitalfew.paper import compare
 from vitalfew.paper.parts import EXAMPLE_OF, ON_PUBLISHED_30, repeat_name
 from vitalfew.paper.published import PROMISING_MODELS
 from vitalfew.plots.draw import draw
+from vitalfew.report.figures import figures_of
 from vitalfew.report.page import render
 from vitalfew.result import Figure, Result, Table, load_results
 from vitalfew.tables.write import write_csv
@@ -92,7 +93,9 @@ def _exhibits(
     label = _FIGURES.get(source, "Cheng's plot")
     figures = [replace(f, title=f"{label}, rebuilt") for f in ours.figures if f.name in _SHOWN]
     if name == source:
-        figures += [replace(f, title=f"gp: {f.title}") for f in gp.figures if f.name == "indices"]
+        figures += [
+            replace(f, title=f"gp: {f.title}") for f in figures_of(gp) if f.name == "indices"
+        ]
     return rows, figures, tables + [table for table in ours.tables if table.name in _SHOWN]
 
 
