@@ -14,8 +14,8 @@ from vitalfew.runs.alignment import resampled
 from vitalfew.runs.campaign import Campaign
 from vitalfew.runs.responses import ResponseCollector, Responses
 from vitalfew.runs.store import Attempt
-from vitalfew.simulators.command import read_text_outputs
 from vitalfew.simulators.protocol import Run
+from vitalfew.simulators.run_folder import read_text_outputs
 
 EXISTING = "existing"
 VALUES_AT_ONCE = 2 * 10**6  # that are held as Python objects

@@ -4,17 +4,16 @@ import os
 import re
 import subprocess
 import sys
-from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from vitalfew.core.files import write_json
-from vitalfew.simulators.options import SimulatorOptions, TextOutput
+from vitalfew.simulators.options import SimulatorOptions
 from vitalfew.simulators.placeholders import fill_command, fill_template
 from vitalfew.simulators.processes import ModelProcess, failure_of, with_last_line
 from vitalfew.simulators.protocol import LOG_NAME, Outcome, Run, outcome_of, parse_output
-from vitalfew.simulators.text_output import read_output
+from vitalfew.simulators.run_folder import read_text_outputs
 
 _INPUT_NAME, _OUTPUT_NAME = "input.json", "output.json"
 _FORTRAN_EXPONENT = re.compile(r"([:,\[]\s*-?[\d.]+)[Dd](?=[+-]?\d+\s*[,}\]])")
@@ -86,21 +85,6 @@ class CommandSimulator:
         if not found:
             raise errors[0]
         return {name: found.get(name, "NaN") for name in self.options.outputs}
-
-
-def read_text_outputs(
-    outputs: Mapping[str, TextOutput], folder: Path
-) -> tuple[dict[str, Any], list[Exception]]:
-    """Those that a run's folder holds, and why it does not hold the others."""
-    found, errors = {}, list[Exception]()
-    for name, output in outputs.items():
-        try:
-            found[name] = read_output(folder / (output.file or LOG_NAME), output)
-        except FileNotFoundError as missing:
-            errors.append(missing)
-        except ValueError as error:
-            errors.append(ValueError(f"{name}: {error}"))
-    return found, errors
 
 
 def read_template(path: Path) -> str:

@@ -3,8 +3,6 @@
 import csv
 import math
 import re
-from pathlib import Path
-from typing import Any
 
 from vitalfew.simulators.options import TextOutput
 
@@ -63,17 +61,6 @@ def read_column(text: str, column: str | int) -> list[float | None]:
     if not cells:
         raise ValueError(f"found no numbers in column {column!r}")
     return [cell if cell is not None and math.isfinite(cell) else None for cell in cells]
-
-
-def read_output(file: Path, output: TextOutput) -> Any:
-    """Raises ValueError with the cause."""
-    text = file.read_text("utf-8-sig", errors="replace")
-    if output.column is None:
-        return read_number(text, output)
-    values = read_column(text, output.column)
-    if output.positions is None:
-        return values
-    return {"positions": read_column(text, output.positions), "values": values}
 
 
 def parse_number(text: str) -> float | None:
