@@ -17,11 +17,21 @@ _OF_COMMANDS = ["templates", "outputs"]
 _OF_JOBS = ["runs_per_job", "resources", "envmodules", "conda"]
 
 
-def study_from(model: Callable[..., Any] | str, options: dict[str, Any], **given: Any) -> Study:
+def study_from(
+    model: Callable[..., Any] | str,
+    options: dict[str, Any],
+    given: dict[str, Any],
+    *,
+    is_kept: bool,
+) -> Study:
     """`given` holds `inputs`, `seed` and `out`, and `options` all the other keywords."""
-    if not (callable(model) or isinstance(model, str)):
+    if isinstance(model, str):
+        folder, target = Path(), model
+    elif callable(model):
+        # Where no run is kept, an edit of the model's file need not stop the study.
+        folder, target = (is_kept and _file_of(model)) or (Path(), f"python:{_name_of(model)}")
+    else:
         raise UserError('The model must be a function, or text such as "model.py:function".')
-    folder, target = (Path(), model) if isinstance(model, str) else _place_of(model)
     written: dict[str, Any] = {"simulator": {"python": _absolute(target, folder)}, "gp": {}}
     sections = keyword_sections()
     for name, value in options.items():
@@ -47,18 +57,21 @@ def keyword_sections() -> dict[str, str]:
     )
 
 
-def _place_of(function: Callable[..., Any]) -> tuple[Path, str]:
-    """The study's folder, and the value of `simulator.python`."""
-    name = getattr(function, "__name__", type(function).__name__).strip("<>")
-    module = sys.modules.get(getattr(function, "__module__", ""))
-    file = Path(getattr(module, "__file__", None) or "")
+def _name_of(function: Callable[..., Any]) -> str:
+    name = getattr(function, "__name__", type(function).__name__)
+    return name if name.isidentifier() else "model"
+
+
+def _file_of(function: Callable[..., Any]) -> tuple[Path, str] | None:
+    """The study's folder and its `simulator.python`, if a study file could name the function."""
+    name, module = _name_of(function), sys.modules.get(getattr(function, "__module__", ""))
     # The main script also holds the budget and the like, so its file cannot stand for the model.
-    if module and module.__name__ != "__main__" and vars(module).get(name) is function:
-        if module.__package__:
-            return Path(), f"{module.__name__}:{name}"
-        if file.suffix == ".py" and file.is_file():
-            return file.parent, f"{file.name}:{name}"
-    return Path(), f"python:{name if name.isidentifier() else 'model'}"
+    if not module or module.__name__ == "__main__" or vars(module).get(name) is not function:
+        return None
+    if module.__package__:
+        return Path(), f"{module.__name__}:{name}"
+    file = Path(getattr(module, "__file__", None) or "")
+    return (file.parent, f"{file.name}:{name}") if file.suffix == ".py" else None
 
 
 def _absolute(target: str, folder: Path) -> str:

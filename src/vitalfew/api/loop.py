@@ -77,9 +77,8 @@ def run(
     with ExitStack() as stack:
         # Absolute, since the model may change the working directory.
         folder = Path(stack.enter_context(TemporaryDirectory()) if out is None else out).absolute()
-        study = study_from(
-            model, options | {"budget": budget}, inputs=inputs, seed=seed, out=folder
-        )
+        given = {"inputs": inputs, "seed": seed, "out": folder}
+        study = study_from(model, options | {"budget": budget}, given, is_kept=out is not None)
         check_safe_to_write(folder, [], [])
         stack.enter_context(locked(folder))
         parts = ModelParts(function, store_root(folder)) if function and out is not None else None

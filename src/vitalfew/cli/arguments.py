@@ -27,6 +27,7 @@ TABLE_FLAGS = {
     "run_dimension": "--run-dimension",
 }
 _SEVERAL: dict[str, Any] = {"nargs": "+", "action": "extend"}
+_ITEM_NAMES: dict[object, str] = {list[str]: "NAME", list[float]: "NUMBER"}
 
 
 def build_parser() -> ArgumentParser:
@@ -50,7 +51,7 @@ def build_parser() -> ArgumentParser:
     )
     for field in fields(TableOptions):
         if flag := TABLE_FLAGS.get(field.name):
-            item = {list[str]: "NAME", list[float]: "NUMBER"}.get(field.type)
+            item = _ITEM_NAMES.get(field.type)
             count: Any = _SEVERAL | {"metavar": item} if item else {}
             screen.add_argument(flag, dest=field.name, help=field.metadata["description"], **count)
     _add_study_flags(screen)

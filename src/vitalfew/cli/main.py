@@ -78,6 +78,7 @@ def _reopen_failed_runs(study: Study) -> None:
 def _study_of(arguments: Namespace) -> dict[str, Any]:
     from vitalfew.study.load import read_study_file
 
+    study: dict[str, Any]
     if arguments.command == "screen":
         folder, study = Path(), {"table": _table_of(arguments)}
     elif arguments.command == "paper":
