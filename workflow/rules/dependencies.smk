@@ -56,5 +56,9 @@ def results_of(method):
     return RESULT_FILES[method]() if method in RESULT_FILES else [result_of(method)]
 
 
+def all_results(wildcards=None):
+    return [file for method in STUDY.methods for file in results_of(method)]
+
+
 def one_to(count):
     return range(1, count + 1)

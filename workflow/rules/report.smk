@@ -3,10 +3,6 @@ from importlib.metadata import version
 from vitalfew.study.folder import RUN_OUTPUTS
 
 
-def all_results(wildcards=None):
-    return [file for method in STUDY.methods for file in results_of(method)]
-
-
 # With `update`, Snakemake leaves an earlier answer in place, for the job to archive.
 rule report:
     input:

@@ -10,7 +10,7 @@ STUDY, CAMPAIGN, WORK, LOGS = PLAN.study, PLAN.campaign, PLAN.work, PLAN.logs
 CAMPAIGN_FILE = f"@{PLAN.campaign_file}" if CAMPAIGN else "null"
 TABLE_FACTS = WORK / "table.json"
 # With several responses, the number of jobs is known only once the table has been read.
-WAITS_FOR_TABLE = bool(STUDY.table) and len(STUDY.table.responses + STUDY.table.series) != 1
+WAITS_FOR_TABLE = bool(STUDY.table) and not STUDY.table.names_one_response
 FINAL_PAGE = [OUT / "report.html", PLAN.receipt]
 
 

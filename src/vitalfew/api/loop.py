@@ -19,6 +19,7 @@ from vitalfew.api.model_parts import ModelParts
 from vitalfew.report.summary import summary
 from vitalfew.result import Result
 from vitalfew.runs.campaign import Campaign, store_root
+from vitalfew.runs.disk import naming_a_full_disk
 from vitalfew.runs.export import export_runs
 from vitalfew.runs.runner import Runner
 from vitalfew.study.earlier import earlier_answer_notice
@@ -80,6 +81,7 @@ def run(
         given = {"inputs": inputs, "seed": seed, "out": folder}
         study = study_from(model, options | {"budget": budget}, given, is_kept=out is not None)
         check_safe_to_write(folder, [], [])
+        stack.enter_context(naming_a_full_disk(folder))
         stack.enter_context(locked(folder))
         parts = ModelParts(function, store_root(folder)) if function and out is not None else None
         plan = _start(study, inputs_file({"inputs": inputs}, study), parts, retry_failed)

@@ -17,6 +17,7 @@ from vitalfew.cli.progress import showing_progress
 from vitalfew.cli.status import saved_store
 from vitalfew.core.files import write_text
 from vitalfew.core.seeds import digest
+from vitalfew.runs.disk import naming_a_full_disk
 from vitalfew.study.folder import answer_text, check_safe_to_write, claim, own_folder
 from vitalfew.workflow.adapter import WorkflowEvents, run_snakemake
 
@@ -30,11 +31,12 @@ def launch(study: dict[str, Any], out: Path, arguments: Namespace, for_snakemake
     out = out.resolve()
     check_safe_to_write(out, [], [])
     work, logs = own_folder(out, "work"), own_folder(out, "logs")
-    claim(out, [work, logs])
     # Snakemake works inside the output folder, so no character in its path can be misread.
     text = json.dumps(study | {"out": "."}, default=str)
     config = work / f"study-{digest(text)[:12]}.json"
-    write_text(config, text)
+    with naming_a_full_disk(out):
+        claim(out, [work, logs])
+        write_text(config, text)
     # Environments are large, so all studies share them.
     os.environ.setdefault("SNAKEMAKE_CONDA_PREFIX", str(user_cache_path("vitalfew") / "conda"))
     flags = [
@@ -45,7 +47,7 @@ def launch(study: dict[str, Any], out: Path, arguments: Namespace, for_snakemake
     is_quiet = not (arguments.verbose or arguments.dry_run or _PRINTING_FLAGS & {*for_snakemake})
     events, log = WorkflowEvents(), logs / "snakemake.log"
     log_start = log.stat().st_size if log.exists() else 0
-    with ExitStack() as stack:
+    with naming_a_full_disk(out), ExitStack() as stack:
         if is_quiet:
             logs.mkdir(parents=True, exist_ok=True)
             stack.enter_context(showing_progress(events, out, sys.stderr))

@@ -36,3 +36,9 @@ class TableOptions:
     )
     not_failure_codes: list[float] = option("Real responses that look like such codes.", list)
     run_dimension: str | None = option("The NetCDF dimension along which the runs lie.", None)
+
+    @property
+    def names_one_response(self) -> bool:
+        """False too where only the table can tell, as for a pattern or a range."""
+        could_be_many = any(mark in name for name in self.responses for mark in "*?:")
+        return len(self.responses + self.series) == 1 and not could_be_many
