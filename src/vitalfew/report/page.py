@@ -44,7 +44,7 @@ def page(contents: Contents) -> str:
         figures=embedded.embedded_figures(contents.figures, keep_all=not contents.overall),
         shows_tables=len(responses) <= _MOST_RESPONSES_WITH_TABLES,
         selection_url=embedded.csv_url_if_small(selection_frame(results)),
-        glossary=Glossary({name: method.description for name, method in METHODS.items()}),
+        glossary=_glossary(results),
         paragraphs=_methods_paragraphs(results),
         references=list(dict.fromkeys(entry for r in results for entry in r.references)),
         version=versions(contents.source)[vitalfew.__name__],
@@ -79,6 +79,15 @@ def render(template: str, **values: Any) -> str:
     )
 
 
+def _glossary(results: list[Result]) -> Glossary:
+    """It starts with the terms of the texts that cannot hold a link."""
+    glossary = Glossary({name: method.description for name, method in METHODS.items()})
+    texts = {note for result in results for note in result.selection["note"].unique()}
+    texts |= {part.title for result in results for part in result.figures}
+    glossary.link(" ".join(texts))
+    return glossary
+
+
 def _css_text(text: str) -> str:
     """The content of a CSS string that no text can break out of."""
     return "".join(c if c.isalnum() else f"\\{ord(c):x} " for c in printable(text))
@@ -100,7 +109,7 @@ def _flattened(settings: dict[str, Any], prefix: str = "") -> Iterator[tuple[str
     for key, value in settings.items():
         if isinstance(value, dict) and len(value) <= _MOST_LISTED_SETTINGS:
             yield from _flattened(value, f"{prefix}{key}.")
-        elif value is not None:
+        elif value not in (None, []):
             text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
             yield prefix + key, shorten(text, 400)
 

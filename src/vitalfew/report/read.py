@@ -12,7 +12,7 @@ from vitalfew.report.files import GROUPS_FILE, POSITIONS_FILE, written_files
 from vitalfew.report.source import InputInfo, Source
 from vitalfew.report.summary import FORMAT_VERSION
 from vitalfew.result import Figure, FigureKind, Finding, Result, Table, typed_selection
-from vitalfew.tables.write import NEEDS_GUARD
+from vitalfew.tables.write import read_written_csv
 
 _NAME_COLUMNS = ["response", "input", "other_input", "group", "label", "level", "series", "panel"]
 # Version 0.2.0 did not record a figure's kind, but each kind has a column of its own.
@@ -72,7 +72,7 @@ def _figures(folder: Path, entries: list[dict[str, Any]]) -> list[Figure]:
     for entry in entries:
         path = (folder / (entry["path"] or entry["data"])).with_suffix(".csv")
         if path.exists():
-            data = _read_csv(path)
+            data = read_written_csv(path, _NAME_COLUMNS)
             kind = next((kind for key, kind in _KIND_BY_COLUMN.items() if key in data), None)
             inferred: dict[str, Any] = {"name": _name(path), "kind": kind}
             saved = {each.name: entry[each.name] for each in fields(Figure) if each.name in entry}
@@ -82,7 +82,12 @@ def _figures(folder: Path, entries: list[dict[str, Any]]) -> list[Figure]:
 
 def _tables(folder: Path, entries: list[dict[str, Any]]) -> list[Table]:
     return [
-        Table(entry.get("name", _name(path)), entry["title"], entry["caption"], _read_csv(path))
+        Table(
+            entry.get("name", _name(path)),
+            entry["title"],
+            entry["caption"],
+            read_written_csv(path, _NAME_COLUMNS),
+        )
         for entry in entries
         if (path := folder / entry["path"]).exists()
     ]
@@ -96,19 +101,5 @@ def _name(path: Path) -> str:
 def _by_response(folder: Path, name: str) -> dict[Any, pd.DataFrame]:
     if folder / name not in written_files(folder):
         return {}
-    parts = _read_csv(folder / name).groupby("response", sort=False)
+    parts = read_written_csv(folder / name, _NAME_COLUMNS).groupby("response", sort=False)
     return {key: part.drop(columns="response").reset_index(drop=True) for key, part in parts}
-
-
-def _read_csv(path: Path) -> pd.DataFrame:
-    """Undo `write_csv`. A name such as `001` or `NA` stays that text."""
-    table = pd.read_csv(
-        path,
-        dtype=dict.fromkeys(_NAME_COLUMNS, str),
-        keep_default_na=False,
-        na_values=[""],
-        low_memory=False,
-    )
-    guard = f"^'({NEEDS_GUARD})"
-    table.columns = table.columns.str.replace(guard, r"\1", regex=True)
-    return table.replace(guard, r"\1", regex=True)
