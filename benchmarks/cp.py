@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from benchmarks.cp_cases import resampled_responses, screening_case
+from benchmarks.cp_cases import crime_case, resampled_responses, screening_case
 from vitalfew import CpBootstrap
 from vitalfew.cp_bootstrap.bootstrap import run_bootstrap
 from vitalfew.cp_bootstrap.device import CPU
@@ -16,7 +16,8 @@ from vitalfew.cp_bootstrap.full_model import fit_full_model
 from vitalfew.cp_bootstrap.options import CpOptions
 
 RESAMPLES = 5_000
-DESIGNS = [(0.1, 101), (0.1, 102), (0.1, 103), (0.0, 104), (0.2, 105), (0.3, 106), (1.0, 107)]
+DESIGNS = [(0.1, 101), (0.1, 102), (0.0, 104), (0.3, 106), (1.0, 107)]
+CRIME_SEEDS = [101, 102]
 TABLES = [
     ("body fat", "bodyfat.csv", "BodyFat"),
     ("bank", "bank_deom_reconstructed.csv", "DEOM"),
@@ -33,9 +34,11 @@ def fit_seconds(X: pd.DataFrame, y: np.ndarray, seed: int) -> float:
     return float(np.median(spent))
 
 
-def wins_by_qr(design: np.ndarray, responses: np.ndarray, models: np.ndarray) -> np.ndarray:
+def wins_by_qr(
+    design: np.ndarray, responses: np.ndarray, rows: int, models: np.ndarray
+) -> np.ndarray:
     """Step 2 by one QR and one matrix product over all resamples for each model."""
-    rows, width = design.shape
+    width = design.shape[1]
     totals = np.square(responses).sum(axis=0)
 
     def rss(columns: np.ndarray) -> np.ndarray:
@@ -53,20 +56,24 @@ def wins_by_qr(design: np.ndarray, responses: np.ndarray, models: np.ndarray) ->
     return np.bincount(winner, minlength=len(models))
 
 
-def against_qr() -> None:
-    print("| jitter | seed | promising models | fit, s | QR per model, s | speed-up | same wins |")
+def against_qr(folder: Path) -> None:
+    print("| design | seed | promising models | fit, s | QR per model, s | speed-up | same wins |")
     print("|---|---|---|---|---|---|---|")
+    cases = [(f"jitter {jitter}", seed, *screening_case(seed, jitter)) for jitter, seed in DESIGNS]
+    cases += [("crime", seed, *crime_case(folder)) for seed in CRIME_SEEDS]
     options = CpOptions(RESAMPLES)
-    for jitter, seed in DESIGNS:
-        X, y = screening_case(seed, jitter)
+    for name, seed, X, y in cases:
         run = run_bootstrap(fit_full_model(X, y, "y"), options, seed, CPU)
         design = np.column_stack([np.ones(len(y)), X])
-        responses = resampled_responses(design, y, run.full, options, seed)[:, 1:].copy()
+        responses = resampled_responses(design, y, run.full, options, seed)[:, 1:]
+        # One QR of the design leaves the baseline a row for each column, and one more.
+        basis = np.linalg.qr(np.column_stack([design, y])).Q
+        design, responses = basis.T @ design, basis.T @ responses
         start = time.process_time()
-        wins = wins_by_qr(design, responses, run.kept)
+        wins = wins_by_qr(design, responses, len(y), run.kept)
         baseline, ours = time.process_time() - start, fit_seconds(X, y, seed)
         print(
-            f"| {jitter} | {seed} | {len(wins):,} | {ours:.2f} | {baseline:.1f} "
+            f"| {name} | {seed} | {len(wins):,} | {ours:.2f} | {baseline:.1f} "
             f"| {baseline / ours:.1f}x | {'yes' if np.array_equal(wins, run.wins) else 'NO'} |"
         )
 
@@ -99,7 +106,6 @@ def against_slides(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    against_qr()
-    for table in against_leaps, against_slides:
+    for table in against_qr, against_leaps, against_slides:
         print()
         table(Path(os.environ["VITALFEW_DATA"]))

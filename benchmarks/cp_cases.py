@@ -1,4 +1,6 @@
-"""Synthetic designs for `cp-bootstrap`, and its resamples written out as ordinary responses."""
+"""Designs for `cp-bootstrap`, and its resamples written out as ordinary responses."""
+
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -8,6 +10,8 @@ from vitalfew.core.dataset import Dataset, Sample
 from vitalfew.cp_bootstrap.full_model import FullModel
 from vitalfew.cp_bootstrap.options import CpOptions
 from vitalfew.cp_bootstrap.resamples import draw_scores
+
+CRIME_IDENTIFIERS = 5  # state, county, community, name and fold
 
 
 def screening_case(
@@ -23,6 +27,13 @@ def screening_case(
     active = rng.choice(inputs, inputs // 6, replace=False)
     effects[active] = rng.uniform(0.1, 2, len(active)) * rng.choice([-1, 1], len(active))
     return pd.DataFrame(X).add_prefix("x"), 10 + X @ effects + rng.normal(size=rows)
+
+
+def crime_case(folder: Path) -> tuple[pd.DataFrame, np.ndarray]:
+    """The 99 complete inputs of Communities and Crime, which are strongly correlated."""
+    table = pd.read_csv(folder / "communities.csv", na_values="?")
+    complete = table.iloc[:, CRIME_IDENTIFIERS:].dropna(axis=1)
+    return complete.iloc[:, :-1], complete.iloc[:, -1].to_numpy()
 
 
 def sample_of(X: pd.DataFrame, y: np.ndarray) -> Sample:

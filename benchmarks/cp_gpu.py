@@ -1,6 +1,7 @@
 """The GPU tests, then the GPU against the CPU: `PYTHONPATH=src python -m benchmarks.cp_gpu`."""
 
 import multiprocessing
+import os
 import sys
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
@@ -22,18 +23,19 @@ def main() -> None:
         require_gpu()
     except UserError as error:
         sys.exit(str(error))
-    if status := pytest.main([str(GPU_TESTS), "--noconftest", "-q"]):
-        sys.exit(status)
+    status = pytest.main([str(GPU_TESTS), "--noconftest", "-q"])
 
     print(f"\n{HEADER}")
-    tables = []
-    for device in "gpu", "cpu":
-        with ProcessPoolExecutor(1, mp_context=context) as fresh_process:
-            row, models = fresh_process.submit(measure, device).result()
-        print(row, flush=True)
-        tables.append(models)
-    pd.testing.assert_frame_equal(*tables, rtol=1e-9, atol=1e-9)
-    print(f"\nBoth devices give the same table of {len(tables[0]):,} models.")
+    for design in ["near-orthogonal", *["crime"] * ("VITALFEW_DATA" in os.environ)]:
+        tables = []
+        for device in "gpu", "cpu":
+            with ProcessPoolExecutor(1, mp_context=context) as fresh_process:
+                row, models = fresh_process.submit(measure, design, device).result()
+            print(row, flush=True)
+            tables.append(models)
+        pd.testing.assert_frame_equal(*tables, rtol=1e-9, atol=1e-9)
+    print("\nBoth devices give the same tables of models.")
+    sys.exit(status)
 
 
 if __name__ == "__main__":
