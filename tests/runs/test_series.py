@@ -66,6 +66,13 @@ def test_a_t_that_falls_is_a_series_and_no_time(tmp_path):
     assert list(design.series) == ["t", "h"]
 
 
+def test_the_same_values_at_other_times_are_a_response_and_a_fixed_list_is_none(tmp_path):
+    _, design = studied(tmp_path, lambda a, b: {"time": [0, 1 + a], "h": [0, 1], "z": [1, 2, 4]})
+    assert list(design.series) == ["h"]
+    end = 1 + design.points["a"]
+    assert design.series["h"].values[:, -1] == pytest.approx(end.min() / end)
+
+
 def test_a_series_past_the_limit_is_refused(tmp_path):
     with pytest.raises(UserError, match="'y' has over 100,000 positions"):
         studied(tmp_path, lambda a, b: [round(a, 1)] * 100_001, runs=2)

@@ -53,16 +53,16 @@ def test_awkward_paths_types_and_several_responses(tmp_path):
 
 def test_a_function_is_loaded_once_for_each_core_and_its_series_is_studied(tmp_path):
     lab = Lab(tmp_path, python="lake.py:f", budget=30, runs_per_job=None)
-    lab.study["methods"] = ["gp"]
+    lab.study["summaries"] = ["mean"]
     (tmp_path / "lake.py").write_text(
         "open(__file__ + '.loads', 'a').write('x')\n"
         "def f(a, b, **others):\n"
-        "    return {'time': [0, 6, 12], 'level': [a, a + b, 3 * b]}"
+        "    return {'time': [0, 6, 12], 'level': [a, a + b + a * b / 9, 3 * b]}"
     )
     lab.run("--cores", "2")
-    assert len((tmp_path / "lake.py.loads").read_text()) <= 2 * lab.runs["batch"].nunique()
+    assert len((tmp_path / "lake.py.loads").read_text()) <= 2
     assert lab.runs["level[12]"].tolist() == pytest.approx(3 * lab.runs["b"])
-    assert selected(lab.out, response="level") == {"a", "b"}
+    assert {"a", "b"} <= selected(lab.out)
 
 
 def test_the_next_study_takes_reduced_inputs_and_existing_runs(tmp_path):

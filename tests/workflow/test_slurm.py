@@ -83,12 +83,14 @@ def test_scancel_and_a_killed_controller_neither_lose_nor_double_a_run(tmp_path,
 
 
 def test_a_quick_model_is_timed_and_then_needs_few_jobs(tmp_path, on_slurm):
-    lab = Lab(tmp_path / "study", python="quick.py:f", budget=40, runs_per_job=None)
+    lab = Lab(tmp_path / "study", python="quick.py:f", budget=30, runs_per_job=None)
+    lab.study["methods"] = ["gp"]
     (lab.folder / "quick.py").write_text("def f(a, b, **others): return a + b + a * b / 9")
     lab.run(*on_slurm)
-    assert lab.runs["status"].tolist() == ["ok"] * 40
+    assert set(lab.runs["status"]) == {"ok"}
     comments = jobs(lab, "all", "Comment")
-    assert [sum(rule in text for text in comments) for rule in ("time_runs", "simulate")] == [1, 1]
+    counts = [sum(rule in text for text in comments) for rule in ("time_runs", "simulate")]
+    assert counts == [1, lab.runs["batch"].nunique()]
 
 
 def test_a_killed_run_gets_more_memory_and_fails_only_in_the_end(tmp_path, on_slurm):

@@ -3,10 +3,10 @@
 import time
 from itertools import islice
 
-from vitalfew.core.errors import UserError, suggest
+from vitalfew.core.errors import UserError
 from vitalfew.runs.campaign import Campaign
 from vitalfew.runs.store import Attempt
-from vitalfew.simulators.outputs import named_parts
+from vitalfew.simulators.outputs import check_returned, named_parts
 from vitalfew.simulators.processes import log_tail
 from vitalfew.simulators.protocol import LOG_NAME
 
@@ -56,10 +56,7 @@ class EarlyStop:
                 return
             runs += 1
         if runs >= self._limit:
-            name = self._unseen[0]
-            raise UserError(
-                f"The simulator returns no response {name!r}. {suggest(name, returned)}"
-            )
+            check_returned(self._unseen, returned)
 
     def _all_failed(self, example: Attempt) -> str:
         log = self._store.folder(example.folder) / LOG_NAME

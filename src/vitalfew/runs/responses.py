@@ -7,13 +7,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from vitalfew.core.errors import UserError, listing, suggest
+from vitalfew.core.errors import UserError, listing
 from vitalfew.core.failure_codes import find_failure_codes
 from vitalfew.core.series import Series
 from vitalfew.runs.alignment import Aligned, Array, UnalignedError, align
 from vitalfew.simulators.function_calls import COORDINATE_NAMES
 from vitalfew.simulators.options import SimulatorOptions
-from vitalfew.simulators.outputs import Part, has_finite_number, named_parts, repeats_input
+from vitalfew.simulators.outputs import (
+    Part,
+    check_returned,
+    has_finite_number,
+    named_parts,
+    repeats_input,
+)
 from vitalfew.simulators.protocol import Run
 
 MOST_POSITIONS = 100_000
@@ -73,11 +79,8 @@ class ResponseCollector:
     def responses(self) -> Responses:
         """Those that the study names, or else all that the first design returned."""
         named = self._options.responses
-        for name in [*named, *self._options.coordinates, *self._options.coordinates.values()]:
-            if name not in self._parts:
-                raise UserError(
-                    f"The simulator returns no response {name!r}. {suggest(name, self._parts)}"
-                )
+        coordinates = self._options.coordinates
+        check_returned([*named, *coordinates, *coordinates.values()], self._parts)
         for name in self._too_long.intersection(named):
             raise UserError(f"The response {name!r} {_TOO_LONG}.")
         axes = {name: self._axis_of(name) for name in self._parts if self._is_array(name)}
@@ -126,9 +129,13 @@ class ResponseCollector:
             return LeftOut(f"was first returned after the first design. {_HOW_TO_STUDY}", True)
         if in_design < _SELDOM * len(self._design):
             return LeftOut(f"was returned by few runs of the first design. {_HOW_TO_STUDY}", True)
-        if name in axes and all(np.array_equal(usable[0], other) for other in usable[1:]):
+        if name in axes and self._is_constant(name) and self._is_constant(axes[name] or name):
             return LeftOut("is the same in every run")
         return None
+
+    def _is_constant(self, name: str) -> bool:
+        first, *others = [value for value in self._parts[name].values() if value is not None]
+        return all(np.array_equal(first, other) for other in others)
 
     def _is_array(self, name: str) -> bool:
         """A run that failed may give one number, always the same, in place of its array."""

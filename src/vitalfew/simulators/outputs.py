@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 from decimal import Decimal
 from typing import Any
 
+from vitalfew.core.errors import UserError, suggest
 from vitalfew.simulators.function_calls import COORDINATE_NAMES
 from vitalfew.simulators.text_output import parse_number
 
@@ -25,6 +26,14 @@ def named_parts(output: Any, input_names: Collection[str]) -> dict[str, Part]:
             name += INPUT_SUFFIX
         parts[name] = part
     return parts
+
+
+def check_returned(wanted: list[str], returned: Collection[str]) -> None:
+    for name in wanted:
+        if name not in returned:
+            raise UserError(
+                f"The simulator returns no response {name!r}. {suggest(name, returned)}"
+            )
 
 
 def has_finite_number(part: Any) -> bool:
