@@ -12,6 +12,6 @@ def main(
     data: Path, number: int, jobs: int, options: AdaptiveOptions, seed: int, results: Path
 ) -> None:
     dataset = Dataset.load(data)
-    responses = np.array_split(dataset.responses.columns.to_numpy(), jobs)[number - 1]
+    responses = np.array_split(np.array(dataset.response_names, dtype=object), jobs)[number - 1]
     found = [analyse(dataset.sample(response), options, seed) for response in responses]
     save_results(results, with_versions(found))

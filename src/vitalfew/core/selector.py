@@ -1,5 +1,7 @@
 """What the scikit-learn selectors share: taking rows in, and handing a result out."""
 
+import warnings
+from collections.abc import Collection
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -7,12 +9,13 @@ import pandas as pd
 from sklearn import get_config
 from sklearn.base import BaseEstimator
 from sklearn.feature_selection import SelectorMixin
-from sklearn.utils import check_consistent_length, check_random_state
+from sklearn.utils import check_consistent_length, check_random_state, get_tags
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
 from vitalfew.core.dataset import Sample
-from vitalfew.core.errors import UserError, suggest
-from vitalfew.result import Result
+from vitalfew.core.errors import UserError
+from vitalfew.core.responses import name_and_positions
+from vitalfew.result import Finding, Result
 from vitalfew.tables.columns import build_dataset, check_unique, typed_like
 from vitalfew.tables.limits import check_size
 
@@ -24,6 +27,8 @@ class ResultSelector(SelectorMixin, BaseEstimator):
     """A subclass's `fit` passes `_sample(X, y)` to its method, and the result to `_keep`."""
 
     random_state: Any
+    failure_codes: Collection[float] = ()
+    not_failure_codes: Collection[float] = ()
 
     def transform(self, X: Any) -> Any:
         """The selected columns of `X`, as they were given."""
@@ -40,16 +45,11 @@ class ResultSelector(SelectorMixin, BaseEstimator):
         return kept.to_numpy()
 
     def plot(self, name: str | None = None) -> "Figure":
-        """Draw one of `result_.figures`: the named one, or else the first."""
+        """Draw the named figure of the result, or else its first."""
         check_is_fitted(self, "result_")
-        figures = {figure.name: figure for figure in self.result_.figures}
-        if not figures:
-            raise UserError(" ".join(["There is no figure to draw.", *self.result_.warnings]))
-        if name is not None and name not in figures:
-            raise UserError(f"There is no figure {name!r}. {suggest(name, figures)}")
-        from vitalfew.plots.draw import draw
+        from vitalfew.report.figures import plot
 
-        return draw(self.result_.figures[0] if name is None else figures[name])
+        return plot(self.result_, name)
 
     def _sample(self, X: Any, y: Any) -> Sample:
         if y is None:
@@ -59,7 +59,22 @@ class ResultSelector(SelectorMixin, BaseEstimator):
         frame = self._frame(X, reset=True)
         response = _response(y)
         check_consistent_length(frame, response)
-        dataset, _ = build_dataset(frame, response)
+        series = {}
+        if response.shape[1] > 1:
+            if not get_tags(self).target_tags.multi_output:
+                raise UserError(f"{type(self).__name__} takes one response, not a series.")
+            series = {name_and_positions(list(response.columns))[0] or "y": response}
+        dataset, _ = build_dataset(
+            frame,
+            pd.DataFrame(index=response.index) if series else response,
+            series,
+            failure_codes=self.failure_codes,
+            not_failure_codes=self.not_failure_codes,
+        )
+        self._findings = []
+        if dataset.failed_runs and dataset.failed_runs.codes:
+            self._findings.append(Finding("failed_runs", dataset.failed_runs.describe()))
+            warnings.warn(self._findings[0].text, stacklevel=3)
         (sample,) = dataset.samples()
         self._fitted_columns = sample.X.iloc[:0].copy()
         return sample
@@ -77,6 +92,7 @@ class ResultSelector(SelectorMixin, BaseEstimator):
         return int(state if isinstance(state, int | np.integer) else generator.randint(2**31 - 1))
 
     def _keep(self, result: Result) -> None:
+        result.findings[:0] = self._findings
         self.result_ = result
         self.results_ = result.selection
 
@@ -108,8 +124,12 @@ class ResultSelector(SelectorMixin, BaseEstimator):
 
 
 def _response(y: Any) -> pd.DataFrame:
-    if isinstance(y, pd.DataFrame) and y.shape[1] == 1:
-        y = y.iloc[:, 0]
-    if not isinstance(y, pd.Series):
-        y = pd.Series(column_or_1d(np.asarray(y), warn=True))
-    return y.to_frame("y" if y.name is None else str(y.name))
+    """One column, or one for each position of a series."""
+    if isinstance(y, pd.Series):
+        return y.to_frame("y" if y.name is None else str(y.name))
+    if isinstance(y, pd.DataFrame):
+        return y.rename(columns=str)
+    array = np.asarray(y)
+    if array.ndim == 2 and array.shape[1] > 1:
+        return pd.DataFrame(array).rename(columns=str)
+    return pd.DataFrame({"y": column_or_1d(array)})

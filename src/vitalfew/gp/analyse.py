@@ -1,105 +1,82 @@
 """The `gp` method's whole answer for one response: the selection, and its description."""
 
-from collections.abc import Callable
-
-import numpy as np
 import pandas as pd
 
 from vitalfew.core.dataset import Sample
-from vitalfew.gp import figures
-from vitalfew.gp.dependence import dependent_pair, stand_ins
-from vitalfew.gp.importance import PAIR_COLUMNS, Importance, leave_out_importance, sobol_importance
-from vitalfew.gp.marginals import Marginal
+from vitalfew.gp import figures, wording
+from vitalfew.gp.indices.positions import indices_by_position
+from vitalfew.gp.indices.shares import Shares
 from vitalfew.gp.options import GpOptions
-from vitalfew.gp.selection import Selection, select
-from vitalfew.gp.wording import EVIDENCE_MEANING, REFERENCES, Wording
-from vitalfew.result import Figure, Result, nothing_selected, selection_table
+from vitalfew.gp.selection.select import Selection, select
+from vitalfew.result import GROUP_COLUMNS, Result, nothing_selected, selection_table
 
 METHOD = "gp"
-DrawInputs = Callable[[int, np.random.Generator], pd.DataFrame]
-_POSTERIOR_DRAWS = 128
-_POPULATION = 20_000  # rows that stand for a simulator's input distribution
 
 
-def analyse(
-    sample: Sample, options: GpOptions, seed: int, draw_inputs: DrawInputs | None = None
-) -> Result:
-    """`draw_inputs(n, rng)` gives the independent inputs of a simulator; a table has none."""
+def analyse(sample: Sample, options: GpOptions, seed: int) -> Result:
+    """For a table."""
     if sample.obstacle:
         return nothing_selected(METHOD, sample.response, sample.all_inputs, sample.obstacle)
-    return describe(select(sample, options, seed), options, seed, draw_inputs)
+    return describe(select(sample, options, seed), options, seed)
 
 
 def describe(
-    selection: Selection, options: GpOptions, seed: int, draw_inputs: DrawInputs | None = None
+    selection: Selection, options: GpOptions, seed: int, noise: float | None = None
 ) -> Result:
-    sample, simulated = selection.sample, draw_inputs is not None
-    dependent = None if simulated else dependent_pair(selection)
-    importance, drawn = _measure(selection, dependent is not None, seed, draw_inputs)
-    twins = stand_ins(selection)
-    near_misses = {
-        name: chance
-        for name, chance in selection.near_misses.items()
-        if name not in set(twins["input"])
-    }
-    explained = selection.surrogate.explained if selection.selected else None
-    wording = Wording(
-        selection, options.false_alarm_rate, explained, dependent, list(near_misses), simulated
+    """`noise` is a simulator's measured noise variance, summed over a series' positions."""
+    sample, rate, shares = (
+        selection.sample,
+        options.false_alarm_rate,
+        Shares(selection, seed, noise),
     )
-
-    others = selection.evidence.drop(selection.selected).sort_values(ascending=False, kind="stable")
-    found = importance.indices.assign(selected=True)
-    found = found.reindex([*found.index, *others.index]).assign(evidence=selection.evidence)
-    notes = sample.left_out | dict.fromkeys(near_misses, "near miss")
-    notes |= dict(
-        zip(twins["input"], [f"stand-in for {n}" for n in twins["stands_in_for"]], strict=True)
-    )
+    found = shares.table.assign(evidence=selection.evidence)
+    found["selected"] = found.index.isin(selection.selected)
+    notes = sample.left_out | wording.notes(selection)
+    drawn = [figures.main_effects_figure(shares)]
+    if len(shares.interactions):
+        drawn.append(figures.interactions_figure(shares.interactions))
+    is_series = selection.expansion.positions is not None
     return Result(
         METHOD,
         sample.response,
         selection_table(METHOD, sample.response, sample.all_inputs, found, notes),
-        evidence_meaning=EVIDENCE_MEANING,
-        explained=explained,
+        evidence_meaning=wording.EVIDENCE_MEANING,
+        explained=selection.explained,
         explained_meaning="cross-validated",
-        trust=f"{wording.trust()} {wording.scale()}" if selection.selected else wording.trust(),
-        next_step=wording.next_step(),
-        warnings=wording.warnings(),
+        trust=wording.trust(selection, rate),
+        next_step=wording.next_step(selection),
+        findings=wording.findings(shares),
         details={
-            "false_alarm_rate": options.false_alarm_rate,
-            "near_misses": list(near_misses),
-            "stand_ins": dict(zip(twins["input"], twins["stands_in_for"], strict=True)),
-            "dependent_inputs": dependent is not None,
-            "fitted_scale": selection.surrogate.warp.kind,
+            "false_alarm_rate": rate,
+            "selected_share": shares.selected_share,
+            "unexplained": shares.unexplained,
+            "near_misses": list(selection.near_misses),
+            "stand_ins": {name: twin for name, (twin, _) in selection.stand_ins.items()},
+            "gap_fillers": selection.gap_fillers,
+            "dependent_inputs": bool(shares.dependence.among_selected),
+            "dependent_rows": bool(selection.structure),
+            "fitted_scale": shares.models[0].surface.link.warp.kind,
             "wild_values": sample.y[selection.wild_rows].tolist(),
         },
-        figures=drawn,
-        tables=figures.tables(near_misses, twins, importance.interactions),
-        methods_text=wording.methods_text(),
-        references=REFERENCES,
+        figures=[*drawn, figures.predictions_figure(selection)],
+        tables=figures.tables(selection, shares.interactions),
+        methods_text=wording.methods_text(selection, rate),
+        references=wording.references(selection),
+        emulator=selection.emulator.to_bytes(),
+        groups=_groups(shares),
+        by_position=indices_by_position(shares) if is_series else None,
     )
 
 
-def _measure(
-    selection: Selection, dependent: bool, seed: int, draw_inputs: DrawInputs | None
-) -> tuple[Importance, list[Figure]]:
-    if not selection.selected:
-        return Importance(pd.DataFrame(), pd.DataFrame(columns=PAIR_COLUMNS)), []
-    rng = np.random.default_rng([seed, 1])
-    inputs, active = selection.problem.inputs, selection.verdict.fit.kernel.active
-    if draw_inputs is None:
-        population = inputs.values[list(active)]
-    else:
-        population = inputs.to_array(draw_inputs(_POPULATION, rng), active)
-    draws = selection.surrogate.draw(_POSTERIOR_DRAWS, rng)
-    if dependent:
-        importance = leave_out_importance(selection)
-    else:
-        marginals = [Marginal(values, only_a_sample=draw_inputs is None) for values in population]
-        importance = sobol_importance(selection, draws, marginals, rng)
-    drawn = [
-        figures.indices_figure(importance.indices, dependent),
-        figures.main_effects_figure(selection, list(importance.indices.index), draws, population),
-    ]
-    if len(importance.interactions):
-        drawn.append(figures.interactions_figure(importance.interactions))
-    return importance, [*drawn, figures.predictions_figure(selection)]
+def _groups(shares: Shares) -> pd.DataFrame | None:
+    """The declared groups, and each block of tied inputs, for which Sobol indices hold exactly."""
+    space = shares.selection.space
+    if space is None or not (space.groups or space.blocks):
+        return None
+    groups = dict(space.groups)
+    for block in space.blocks:
+        if set(block) not in map(set, groups.values()):
+            groups[" + ".join(block)] = block
+    table = pd.DataFrame({name: shares.of_group(members) for name, members in groups.items()}).T
+    table = table.sort_values("total", ascending=False).rename_axis("group").reset_index()
+    return table[GROUP_COLUMNS]

@@ -1,40 +1,18 @@
 """The numbers behind the method's figures and tables."""
 
-from collections.abc import Callable
-
 import numpy as np
 import pandas as pd
 
-from vitalfew.gp.dependence import STAND_IN_CORRELATION
-from vitalfew.gp.encoding import MOST_LEVELS, spread_positions
-from vitalfew.gp.importance import interval
-from vitalfew.gp.selection import Selection
+from vitalfew.gp.indices.leading import stacked
+from vitalfew.gp.indices.shares import Shares, interval
+from vitalfew.gp.model.encoding import MOST_LEVELS, spread_positions
+from vitalfew.gp.selection.component import STAND_IN_CORRELATION
+from vitalfew.gp.selection.select import Selection
 from vitalfew.result import Figure, Table
 
-_MOST_CURVES, _MOST_POINTS, _GRID, _BACKGROUND = 12, 500, 60, 32
-
-
-def indices_figure(indices: pd.DataFrame, dependent: bool) -> Figure:
-    series = ("lost without it", "predicted alone") if dependent else ("total", "first order")
-    rows = [
-        [name, *row[[kind, f"{kind}_low", f"{kind}_high"]], label]
-        for name, row in indices.iterrows()
-        for kind, label in zip(("total", "first_order"), series, strict=True)
-    ]
-    caption = (
-        "The share of the response's variance that each input predicts alone, and the share that "
-        "the other selected inputs cannot make up for."
-        if dependent
-        else "First order is an input's effect alone; total adds its interactions."
-    )
-    return Figure(
-        "indices",
-        "intervals",
-        "How much each selected input matters",
-        f"{caption} Black lines are 95% intervals.",
-        pd.DataFrame(rows, columns=["label", "value", "low", "high", "series"]),
-        x_label="share of variance",
-    )
+_MOST_CURVES, _FEWEST_CURVES, _MOST_POINTS, _GRID = 12, 3, 500, 48
+# Points over which the other inputs are averaged: for a curve, and for the width of its band.
+_BACKGROUND, _BAND_BACKGROUND, _BAND_DRAWS = 32, 4, 64
 
 
 def interactions_figure(pairs: pd.DataFrame) -> Figure:
@@ -44,110 +22,146 @@ def interactions_figure(pairs: pd.DataFrame) -> Figure:
         "interactions",
         "intervals",
         "Inputs that act together",
-        "The share of variance from effects that need both inputs. Black lines are 95% intervals.",
-        data[["label", "value", "low", "high"]],
+        "The share of variance from effects that need both inputs. Lines are 95% intervals.",
+        data[["label", "value", "low", "high", "input", "other_input"]],
         x_label="share of variance",
+        is_share=True,
     )
 
 
 def predictions_figure(selection: Selection) -> Figure:
-    observed = selection.problem.y
+    observed = selection.sample.y[selection.rows].ravel()
+    predicted = selection.left_out_predictions[selection.rows].ravel()
     shown = np.argsort(observed, kind="stable")[spread_positions(len(observed), 4 * _MOST_POINTS)]
-    predicted = selection.surrogate.left_out_predictions()
     return Figure(
         "predictions",
         "agreement",
-        "How well the selected inputs predict",
-        "Each row is predicted from all the others. Points near the diagonal mean a good fit.",
+        "How well the model predicts",
+        "Each row is predicted from the others. Points near the diagonal mean a good fit."
+        + _thinning(len(shown), len(observed), "values"),
         pd.DataFrame({"observed": observed[shown], "predicted": predicted[shown]}),
         x_label=f"observed {selection.sample.response}",
         y_label="predicted",
     )
 
 
-def main_effects_figure(
-    selection: Selection,
-    ranked: list[str],
-    draws: Callable[[np.ndarray], np.ndarray],
-    population: np.ndarray,
-) -> Figure:
-    """`population`, (active inputs, rows), holds the rows over which other inputs are averaged."""
-    inputs, y = selection.problem.inputs, selection.problem.y
-    background = population[:, spread_positions(population.shape[1], _BACKGROUND)]
-    population = population[:, spread_positions(population.shape[1], 2048)]
-    overall = draws(population).mean(axis=0)
-    parts = []
-    for name in ranked[:_MOST_CURVES]:
-        j, position = inputs.names.index(name), selection.active_names.index(name)
-        present = np.flatnonzero(~np.isnan(inputs.values[j]))
-        grid = _grid(inputs.values[j, present], j in inputs.levels)
-        rows = np.tile(background, len(grid))
-        rows[position] = grid.repeat(background.shape[1])
-        means = draws(rows).reshape(len(grid), background.shape[1], -1).mean(axis=1)
-        # The background is small, so the curve's level is taken from the whole population.
-        weights = np.array(
-            [np.interp(population[position], grid, unit) for unit in np.eye(len(grid))]
-        )
-        means += overall - np.nanmean(weights, axis=1) @ means
-        curve = pd.DataFrame(interval(means), columns=["y", "low", "high"])
-        curve = curve.assign(input=name, part="curve", x=grid)
+def main_effects_figure(shares: Shares) -> Figure:
+    """Partial dependence (Friedman, 2001). A series is shown by its mean over the positions."""
+    selection, inputs, expansion = (
+        shares.selection,
+        shares.selection.inputs,
+        shares.selection.expansion,
+    )
+    weights, level = expansion.loadings.mean(axis=1), expansion.centre.mean()
+    is_probability = shares.models[0].surface.link.is_probability and len(weights) == 1
+    errors = weights @ np.array([model.y - model.predicted for model in shares.models])
+    mean, draws = (stacked(shares.splits, slice(stop)) for stop in (1, 1 + _BAND_DRAWS))
+    population = shares.population.points[0]
+    overall = level + np.mean(mean(population)[..., 0] @ weights)
+
+    ranked = [j for j in map(inputs.names.index, shares.table.index) if j in shares.leading]
+    drawn = [j for j in ranked if j in selection.chosen][:_MOST_CURVES] or ranked[:_FEWEST_CURVES]
+    panels = []
+    for j in drawn:
+        place, present = shares.leading.index(j), np.flatnonzero(~np.isnan(inputs.values[j]))
+        grid = _grid(shares, j, inputs.values[j, present])
+        averages = []
+        # A rare event needs more points to show in an average.
+        for function, count in (
+            (mean, _BACKGROUND * (1 + 7 * is_probability)),
+            (draws, _BAND_BACKGROUND * (1 + 7 * is_probability)),
+        ):
+            points = np.tile(population[:, :count], len(grid))
+            points[place] = grid.repeat(count)
+            averages.append(
+                weights @ function(points).reshape(len(grid), count, len(weights), -1).mean(axis=1)
+            )
+        curve, spread = averages[0][:, 0], interval(averages[1][:, 1:] - averages[1][:, :1])
+        if is_probability:
+            ends = shares.models[0].y.min(), shares.models[0].y.max()
+            band, values = (curve[:, None] + spread).clip(*ends), shares.models[0].y
+        else:
+            # The background is small, so the curve's level is taken from the whole population.
+            curve += overall - np.nanmean(np.interp(population[place], grid, curve))
+            band, values = (
+                curve[:, None] + spread,
+                np.interp(inputs.values[j], grid, curve) + errors,
+            )
         shown = present[spread_positions(len(present), _MOST_POINTS)]
-        data = pd.DataFrame({"input": name, "part": "data", "x": inputs.values[j, shown]})
-        panel = pd.concat([curve, data.assign(y=y[shown])])
+        panel = pd.DataFrame(
+            {
+                "input": inputs.names[j],
+                "part": np.repeat(["curve", "data"], [len(grid), len(shown)]),
+                "x": np.append(grid, inputs.values[j, shown]),
+                "y": np.append(curve, values[shown]),
+                "low": np.append(np.minimum(band[:, 1], curve), np.full(len(shown), np.nan)),
+                "high": np.append(np.maximum(band[:, 2], curve), np.full(len(shown), np.nan)),
+            }
+        )
         if j in inputs.levels:
             panel = panel[panel["x"].isin(grid)]
-            panel["level"] = inputs.levels[j][panel["x"].to_numpy(int)].astype(str)
+            panel["level"] = np.array(inputs.levels[j])[panel["x"].to_numpy(int)]
             panel["x"] = np.searchsorted(grid, panel["x"])
-        parts.append(panel)
-    which = f" of the top {_MOST_CURVES} inputs" if len(ranked) > _MOST_CURVES else ""
+        panels.append(panel)
+
+    label = selection.sample.response
+    if is_probability:
+        is_zero_one = set(shares.models[0].y) == {0, 1}
+        label = f"probability that {label} is 1" if is_zero_one else f"mean of {label}"
+    elif expansion.positions is not None:
+        label = f"{label}, mean over its positions"
+    points_are = "the rows" if is_probability else "the rows, less the other inputs' effects"
     return Figure(
         "main_effects",
         "curves",
-        f"The shape of each effect{which}",
+        "The shape of the leading effects",
         "The fitted response as one input varies, averaged over the others, with a 95% band. "
-        "Points are rows of the data.",
-        pd.concat(parts, ignore_index=True),
-        y_label=selection.sample.response,
+        f"Points are {points_are}." + _thinning(_MOST_POINTS, inputs.n_rows, "rows"),
+        pd.concat(panels, ignore_index=True),
+        y_label=label,
     )
 
 
-def _grid(values: np.ndarray, is_category: bool) -> np.ndarray:
+def _thinning(shown: int, whole: int, what: str) -> str:
+    return f" They are a sample of {shown:,} of the {whole:,} {what}." if shown < whole else ""
+
+
+def _grid(shares: Shares, j: int, values: np.ndarray) -> np.ndarray:
     levels, counts = np.unique(values, return_counts=True)
-    if is_category:
+    if j in shares.selection.inputs.levels:
         return np.sort(levels[np.argsort(-counts, kind="stable")[:MOST_LEVELS]])
     if len(levels) <= 12:
         return levels
     # Halfway between even steps and quantiles, so that a skewed input is drawn finely enough.
     even = np.linspace(levels[0], levels[-1], 10 * _GRID)
     places = (np.searchsorted(levels, even) / (len(levels) - 1) + np.linspace(0, 1, len(even))) / 2
-    return np.interp(np.linspace(0, 1, _GRID), places, even)
+    process = shares.models[0].surface.process
+    steps = [shapes.steps.ravel() for shapes in process.shapes if shapes.input == j]
+    return np.unique(np.concatenate([np.interp(np.linspace(0, 1, _GRID), places, even), *steps]))
 
 
-def tables(near_misses: dict[str, float], twins: pd.DataFrame, pairs: pd.DataFrame) -> list[Table]:
+def tables(selection: Selection, pairs: pd.DataFrame) -> list[Table]:
+    twins = [[name, *twin] for name, twin in selection.stand_ins.items()]
     candidates = [
         Table(
             "near_misses",
             "Near misses",
             "Not selected. Each would have been at about the false-alarm rate shown; "
             "more rows would settle it.",
-            pd.DataFrame(near_misses.items(), columns=["input", "false-alarm rate"]),
+            pd.DataFrame(selection.near_misses.items(), columns=["input", "false-alarm rate"]),
         ),
         Table(
             "stand_ins",
             "Stand-ins",
             f"These inputs have a rank correlation beyond {STAND_IN_CORRELATION} with a selected "
             "one, of either sign. Either of the two may be the real cause.",
-            _with_plain_headings(twins.reset_index(drop=True)),
+            pd.DataFrame(twins, columns=["input", "stands in for", "correlation"]),
         ),
         Table(
             "interactions",
             "Interactions",
             "The share of variance from effects that need both inputs, with its 95% interval.",
-            _with_plain_headings(pairs),
+            pairs.rename(columns=lambda name: name.replace("_", " ")),
         ),
     ]
     return [table for table in candidates if len(table.data)]
-
-
-def _with_plain_headings(table: pd.DataFrame) -> pd.DataFrame:
-    return table.rename(columns=lambda name: name.replace("_", " "))

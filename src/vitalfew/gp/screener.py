@@ -1,5 +1,6 @@
 """The `gp` method as a scikit-learn selector."""
 
+from collections.abc import Collection
 from numbers import Real
 from typing import Any, Self
 
@@ -9,9 +10,9 @@ from threadpoolctl import threadpool_limits
 from vitalfew.core.errors import UserError
 from vitalfew.core.selector import ResultSelector
 from vitalfew.gp.analyse import analyse, describe
+from vitalfew.gp.model.emulator import Emulator
 from vitalfew.gp.options import GpOptions
-from vitalfew.gp.selection import select
-from vitalfew.gp.surrogate import Surrogate
+from vitalfew.gp.selection.select import select
 
 
 class Screener(ResultSelector):
@@ -23,6 +24,8 @@ class Screener(ResultSelector):
         The accepted chance of selecting even one input that has no effect.
     random_state : int, RandomState, Generator or None
         Seeds the shuffled reference inputs and the indices.
+    failure_codes, not_failure_codes : collection of float
+        Values of `y` that mark a failed run, and values that do not, beside those recognised.
 
     Attributes
     ----------
@@ -30,37 +33,54 @@ class Screener(ResultSelector):
         A row per input: whether it is selected, its rank, its indices and its evidence.
     result_ : Result
         The same with the fit's quality, warnings, figures and tables.
+    emulator_ : Emulator or None
+        What `predict` uses. None if the response or all inputs are constant.
     """
 
-    _mean: float
-    _predictor: Surrogate | None
-
     def __init__(
-        self, false_alarm_rate: float = GpOptions.false_alarm_rate, random_state: Any = None
+        self,
+        false_alarm_rate: float = GpOptions.false_alarm_rate,
+        random_state: Any = None,
+        failure_codes: Collection[float] = (),
+        not_failure_codes: Collection[float] = (),
     ) -> None:
         self.false_alarm_rate = false_alarm_rate
         self.random_state = random_state
+        self.failure_codes = failure_codes
+        self.not_failure_codes = not_failure_codes
 
     def fit(self, X: Any, y: Any) -> Self:
+        """A `y` with several columns is one series, and gets one selection."""
         rate = self.false_alarm_rate
         if not (isinstance(rate, Real) and 0 < float(rate) < 1):
             raise UserError(f"false_alarm_rate is {rate!r}. Give a number between 0 and 1.")
         sample, options, seed = self._sample(X, y), GpOptions(float(rate)), self._seed()
-        self._mean = float(sample.y.mean()) if len(sample.y) else np.nan
+        self.emulator_: Emulator | None = None
         if sample.obstacle:
-            self._predictor = None
+            self._moments = [
+                np.ma.filled(f(sample.y, axis=0), np.nan) for f in (np.ma.mean, np.ma.std)
+            ]
             self._keep(analyse(sample, options, seed))
         else:
             # The matrices are small: more threads gain nothing, and crawl on a busy machine.
             with threadpool_limits(1, user_api="blas"):
                 selection = select(sample, options, seed)
-                self._predictor = selection.surrogate if selection.selected else None
+                self.emulator_ = selection.emulator
                 self._keep(describe(selection, options, seed))
         return self
 
-    def predict(self, X: Any) -> np.ndarray:
-        """The surrogate's response; for a 0/1 response, the probability of a 1."""
+    def predict(self, X: Any, return_std: bool = False) -> Any:
+        """The mean response, and with `return_std` the standard deviation of a new value.
+
+        For a 0/1 response, the mean is the probability of a 1.
+        """
         rows = self._inputs(X)
-        if self._predictor is None:
-            return np.full(len(rows), self._mean)
-        return self._predictor.predict(rows)[0]
+        if self.emulator_ is None:
+            mean, sd = (np.full((len(rows), *value.shape), value) for value in self._moments)
+            return (mean, sd) if return_std else mean
+        return self.emulator_.predict(rows, True) if return_std else self.emulator_.predict(rows)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.multi_output = True
+        return tags

@@ -1,0 +1,1 @@
+"""Shares of variance, computed from the emulator."""

@@ -1,0 +1,1 @@
+"""Which inputs have an effect, at a stated false-alarm rate."""

@@ -1,0 +1,55 @@
+"""Tests in the model of all inputs, where other minor effects no longer count as noise."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from vitalfew.gp.model.kernel import NOISE_FLOOR
+from vitalfew.gp.model.problem import Problem
+from vitalfew.gp.model.shrinkage import Shrinkage
+from vitalfew.gp.selection.confirm import admitting_rate, holm_bar
+from vitalfew.gp.selection.permutation import significance
+from vitalfew.gp.selection.score_test import ScoreTest
+
+_LEVEL = 0.3  # as a share of the false-alarm rate
+_N_FUNCTIONS = 3
+_WITHIN_REACH = 6.0  # of the bar, for the log Bayes factor
+_RELATED = 0.1  # squared rank correlation
+
+
+def minor_inputs(
+    problem: Problem, model: Shrinkage, active: Sequence[int], rate: float, rng: np.random.Generator
+) -> tuple[list[int], dict[int, float]]:
+    """The further inputs that beat their copies, and the rate that would admit each one tested."""
+    evidence, passed, chances = model.evidence(), list[int](), dict[int, float]()
+    evidence[list(active)] = -np.inf
+    evidence[model.sizes < 10 * NOISE_FLOOR] = -np.inf
+    for j in np.argsort(-evidence, kind="stable").tolist():
+        bar = holm_bar(len(evidence) - len(active) - len(passed), _LEVEL * rate)
+        if evidence[j] < bar - _WITHIN_REACH:
+            break
+        test = ScoreTest(problem, model.without(j), [*active, *passed], main_only=_N_FUNCTIONS)
+        margin = significance(test, j, test.of_inputs([j])[j], bar, rng) - bar
+        chances[j] = admitting_rate(rate, margin)
+        if margin > 0:
+            passed.append(j)
+    return passed, chances
+
+
+def gap_fillers(
+    problem: Problem, model: Shrinkage, selected: Sequence[int], rate: float
+) -> dict[int, int]:
+    """Inputs that predict only where a related input is missing, each with that input."""
+    inputs, fillers = problem.inputs, dict[int, int]()
+    for k in selected:
+        is_present = ~np.isnan(inputs.values[k])
+        others = [] if is_present.all() else [j for j in selected if j != k and j not in fillers]
+        for j, overlap in zip(others, inputs.overlaps(k, others), strict=True):
+            fills = np.any(~is_present & ~np.isnan(inputs.values[j]))
+            if overlap > _RELATED and fills and k not in fillers:
+                test = ScoreTest(problem, model.without(j), selected, main_only=_N_FUNCTIONS)
+                functions = inputs.test_functions(j, _N_FUNCTIONS) * is_present
+                statistic = test.of_terms(functions[None], ordered=j not in inputs.levels)[0]
+                if statistic < holm_bar(1, rate):
+                    fillers[j] = k
+    return fillers

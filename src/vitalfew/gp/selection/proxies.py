@@ -1,0 +1,43 @@
+"""Among correlated inputs, the first to be picked may only be a proxy for the real one."""
+
+from collections.abc import Set
+from dataclasses import replace
+
+import numpy as np
+
+from vitalfew.gp.model.likelihood import ExactFit
+from vitalfew.gp.model.problem import Problem
+
+_RELATED = 0.5  # squared rank correlation
+_MOST_RELATIVES = 10
+
+
+def swap_proxies(problem: Problem, fit: ExactFit, known: Set[int]) -> ExactFit:
+    """Put a close relative in an input's place wherever it fits better."""
+    for j in sorted(set(fit.kernel.active) - known):
+        outside = np.array(problem.outside(fit), dtype=int)
+        overlaps = problem.inputs.overlaps(j, outside.tolist())
+        closest = np.argsort(-overlaps, kind="stable")[:_MOST_RELATIVES]
+        trials = []
+        for relative in outside[closest[overlaps[closest] > _RELATED]]:
+            active = tuple(int(relative) if k == j else k for k in fit.kernel.active)
+            trials.append(problem.quick_fit(replace(fit.kernel, active=active)))
+        best = max(trials, key=lambda trial: trial.log_likelihood, default=None)
+        # The kernel was tuned to the present input, so a relative may start a little behind.
+        if best and best.log_likelihood > fit.log_likelihood - 2:
+            best = problem.fit(best.kernel)
+            if _is_better(problem, best, fit):
+                fit = best
+    return fit
+
+
+def _is_better(problem: Problem, new: ExactFit, old: ExactFit) -> bool:
+    if new.log_likelihood < old.log_likelihood + 1:
+        return False
+    if not problem.is_long:
+        return True
+    new_error, old_error = (
+        np.mean((residuals.alpha / residuals.precisions) ** 2)
+        for residuals in map(problem.residuals, (new, old))
+    )
+    return bool(new_error < old_error)
