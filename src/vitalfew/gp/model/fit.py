@@ -13,7 +13,7 @@ from vitalfew.gp.model.shrinkage import Shrinkage
 from vitalfew.gp.model.surface import Surface
 
 N_DRAWS = 128
-_MOST_ROUNDS = 8
+_MOST_ROUNDS, _ROUNDS_OF_SCALE = 8, 3
 _SETTLED = 0.07  # relative change of the left-out error in a round
 _ODD = 4.0  # standard deviations from a row's left-out prediction
 _FEWEST_FOR_ODD_ROWS = 30
@@ -39,23 +39,28 @@ class ModelFit:
         return 1 - self.error / float(self.y.var())
 
 
-def fit_model(
-    problem: Problem, fit: ExactFit, expected: np.ndarray, rng: np.random.Generator
-) -> ModelFit:
-    """The scale that shows effects best may not predict best in the response's own units."""
-    model = _fit(problem, fit, expected, rng)
-    if model.surface.link.warp.kind in ("plain", "logit") or model.explained > _NEARLY_EXACT:
-        return model
-    plain = problem.on_plain_scale()
-    if fit.scale:
-        fit = plain.fit(fit.kernel.adding([], max(fit.unexplained, 0.01)))
-    return min(model, _fit(plain, fit, expected, rng), key=lambda model: model.error)
+@dataclass(frozen=True)
+class Converged:
+    problem: Problem
+    fit: ExactFit  # that tuned the process
+    shrinkage: Shrinkage
+    scale: int
 
+    def is_beaten_by(self, fit: ExactFit) -> bool:
+        """Whether a process alone predicts about as well, allowing for all that was tuned in it."""
+        optimism = np.exp(_OPTIMISM * _PARAMETERS_PER_INPUT * len(fit.kernel.active) / len(fit.y))
+        return bool(optimism * fit.unexplained < _BEATS * self.shrinkage.left_out_error)
 
-def _fit(
-    problem: Problem, fit: ExactFit, expected: np.ndarray, rng: np.random.Generator
-) -> ModelFit:
+_PARAMETERS_PER_INPUT, _BEATS = 3, 1.0
+
+def converge(
+    problem: Problem, fit: ExactFit, expected: np.ndarray, start: Converged | None = None
+) -> Converged:
+    """Fits the polynomial, the process, the response's scale and the odd rows in turn."""
     shrinkage, scale, before = Shrinkage(problem, fit, expected), fit.scale, np.inf
+    if start:
+        shrinkage.continue_from(start.shrinkage)
+        scale = start.scale
     y, is_binary = problem.scales.apply(scale, problem.y), len(np.unique(problem.y)) == 2
     for number in range(_MOST_ROUNDS):
         with_pairs = number > 0 or bool(fit.kernel.active)
@@ -63,9 +68,8 @@ def _fit(
         if number == _MOST_ROUNDS - 1:
             break
         weights = shrinkage.row_weights if is_binary else _row_weights(shrinkage)
-        new_scale = (
-            scale if problem.is_long or number > 2 else _best_scale(problem, shrinkage, scale)
-        )
+        may_change = number < _ROUNDS_OF_SCALE and not problem.is_long
+        new_scale = _best_scale(problem, shrinkage, scale) if may_change else scale
         error = shrinkage.left_out_error
         is_settled = abs(error - before) < _SETTLED * error or error < 10 * NOISE_FLOOR
         same_rows = np.array_equal(weights < 1, shrinkage.row_weights < 1)
@@ -73,7 +77,19 @@ def _fit(
             break
         shrinkage.row_weights, scale, before = weights, new_scale, error
         y = problem.scales.apply(scale, problem.y)
-    return _assess(problem, shrinkage, scale, rng)
+    return Converged(problem, fit, shrinkage, scale)
+
+
+def assess(converged: Converged, rng: np.random.Generator) -> ModelFit:
+    """The scale that shows effects best may not predict best in the response's own units."""
+    model, fit = _assess(converged, rng), converged.fit
+    if model.surface.link.warp.kind in ("plain", "logit") or model.explained > _NEARLY_EXACT:
+        return model
+    plain = converged.problem.on_plain_scale()
+    if fit.scale:
+        fit = plain.fit(fit.kernel.adding([], max(fit.unexplained, 0.01)))
+    other = _assess(converge(plain, fit, converged.shrinkage.expected), rng)
+    return min(model, other, key=lambda model: model.error)
 
 
 def _row_weights(shrinkage: Shrinkage) -> np.ndarray:
@@ -105,9 +121,8 @@ def _best_scale(problem: Problem, shrinkage: Shrinkage, scale: int) -> int:
     return int(likelihoods.argmax()) if likelihoods.max() > likelihoods[scale] + 1 else scale
 
 
-def _assess(
-    problem: Problem, shrinkage: Shrinkage, scale: int, rng: np.random.Generator
-) -> ModelFit:
+def _assess(converged: Converged, rng: np.random.Generator) -> ModelFit:
+    problem, shrinkage, scale = converged.problem, converged.shrinkage, converged.scale
     posterior, process, weights = shrinkage.posterior, shrinkage.process, shrinkage.row_weights
     y = problem.scales.apply(scale, problem.y)
     means = posterior.variances * posterior.scores

@@ -18,10 +18,11 @@ from vitalfew.gp.model.terms import Terms
 
 _N_SIZES = 14
 _LOCATIONS = np.arange(-40.0, 0)  # of the log size
-_TAIL_INDICES = np.array([0.2, 0.35, 0.5, 0.7, 1.0, 1.5])
+_TAIL_INDICES = np.array([0.1, 0.2, 0.35, 0.5, 0.7, 1.0, 1.5])
 _LARGE = 0.3  # no effect can be much larger, as a share of the response's variance
-_SPECTRUM_COUNT = 1.0  # Dirichlet's prior on the mix of spectra
-_DECAYS = (0.003, 0.03, 0.15, 0.5)  # of the variance, from one degree to the next
+# Dirichlet's prior on the mix of spectra. Most effects in simulators are nearly straight.
+_SPECTRUM_COUNTS = np.array([0.6, 0.3, 0.15, 0.08, 0.08], np.float32)
+_DECAYS = (0.001, 0.015, 0.12, 0.5)  # of the variance, from one degree to the next
 _PAIR_DECAYS = (0.03, 0.3)
 
 
@@ -68,9 +69,7 @@ class Prior:
             by_law = np.log(self.mix @ likelihoods @ self._laws.T).sum(axis=0, dtype=float)
             by_law = np.exp(by_law - by_law.max())
             law = (by_law @ self._laws / by_law.sum()).astype(np.float32)
-            by_spectrum = likelihoods @ law * self.mix
-            counts = np.sum(by_spectrum / by_spectrum.sum(axis=1, keepdims=True), axis=0)
-            self.mix = (counts + _SPECTRUM_COUNT) / np.sum(counts + _SPECTRUM_COUNT)
+            self._update_mix(likelihoods @ law)
         weights = (likelihoods * np.outer(self.mix, law)).reshape(len(fits), -1)
         self._weights = weights / weights.sum(axis=1, keepdims=True)
 
@@ -80,6 +79,13 @@ class Prior:
         spread = np.einsum("ij,ij,ij->i", weights, kept, kept)
         variances = mean_kept * cavities.variances + spread * cavities.means**2
         return mean_kept * cavities.means, variances
+
+    def _update_mix(self, likelihoods: np.ndarray) -> None:
+        """An EM step, less the effects that are too small to show a shape, which only slow it."""
+        memberships = likelihoods * self.mix / (likelihoods @ self.mix)[:, None]
+        blind = likelihoods.min(axis=1) / (likelihoods @ self.mix)
+        counts = memberships.sum(axis=0) - blind.sum() * self.mix + _SPECTRUM_COUNTS[: len(self.mix)]
+        self.mix = counts / counts.sum()
 
     def draw(self, count: int, rng: np.random.Generator) -> np.ndarray:
         """From each effect's own posterior at the last update, (terms, count)."""

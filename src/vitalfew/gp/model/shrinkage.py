@@ -27,8 +27,9 @@ _N_PAIRS = 100
 _HEREDITY = 0.7  # a pair's expected size goes as this power of the product of its inputs' sizes
 _MOST_FITTED = 600  # terms; the others are too faint to explain anything, and count as noise
 _FAINT = 0.002  # a term's posterior variance over its cavity's
-_NOISE_SHARE = 0.3  # of what the process leaves, to start with; the rest goes to the polynomial
+_NOISE_SHARE = 0.1  # of what the process leaves, to start with; the rest goes to the polynomial
 _ALIASED = 0.9  # correlation
+_NOISE_COUNT = 0.3  # keeps a fit with hardly any degrees of freedom from claiming to be exact
 _DAMPING = 0.6
 _SWEEPS = 4  # between two choices of terms
 _PART_PENALTY = 0.5  # degrees of freedom that each part of the process must earn
@@ -55,7 +56,7 @@ class Shrinkage:
         start[list(fit.kernel.active)] += fit.kernel.weights[1:].sum(axis=1).clip(0.01, 1)
         self.weights = process.weights.copy()
         self.row_weights = np.ones(inputs.n_rows)  # square roots of each row's relative precision
-        self._expected, self._folds = expected, folds
+        self.expected, self._folds = expected, folds
         self._base = Terms.of_singles(inputs.encoding, _BASE_DEGREE * (expected > 0))
         self._base_values = self._base.evaluate(inputs.encoding, inputs.values, inputs.n_rows)
         self.terms = self._base
@@ -75,6 +76,12 @@ class Shrinkage:
     @property
     def left_out_error(self) -> float:
         return float(np.mean((self.posterior.alpha / self.posterior.precisions) ** 2))
+
+    def continue_from(self, other: "Shrinkage") -> None:
+        """Starts from a polynomial that was fitted without this process, which must earn its part."""
+        self.terms, self.sites, self.noise = other.terms, other.sites, other.noise
+        self.means, self.variances, self._errors = other.means, other.variances, other._errors
+        self.row_weights, self._priors = other.row_weights, other._priors
 
     def refine(self, y: np.ndarray, least_noise: float, with_pairs: bool) -> None:
         """Chooses the terms anew, then updates all sites and variances a few times."""
@@ -148,7 +155,7 @@ class Shrinkage:
 
     def _choose_priors(self) -> None:
         terms, mixes = self.terms, [prior.mix for _, prior in self._priors]
-        expected = self._expected[terms.inputs[:, 0]]
+        expected = self.expected[terms.inputs[:, 0]]
         if terms.is_pair.any():
             products = self._sizes[terms.inputs[terms.is_pair]].prod(axis=1)
             expected[terms.is_pair] = (products / products.max()) ** _HEREDITY
@@ -246,8 +253,7 @@ class Shrinkage:
         earned = self.weights * (posterior.scores[: len(spectra)] ** 2 @ spectra)
         used = self.weights * (posterior.feature_information[: len(spectra)] @ spectra)
         self.weights[1:] *= (earned / (used + _PART_PENALTY))[1:].clip(0.1, 10)
-        # The added 1 keeps a fit with hardly any degrees of freedom from claiming to be exact.
-        ratio = (self.noise * posterior.alpha @ posterior.alpha + 1) / (
+        ratio = (self.noise * posterior.alpha @ posterior.alpha + _NOISE_COUNT) / (
             self.noise * posterior.trace
         )
         self.noise = float(np.clip(self.noise * ratio, least_noise, 2))

@@ -72,20 +72,6 @@ def oscillating_surface(at: Impasse) -> Trial:
     return Trial(groups[int(np.argmax(gains))] if is_promising else [], oscillates=True)
 
 
-def hidden_by_each_other(at: Impasse) -> Trial:
-    """Inputs of like strength show only when all are fitted at once."""
-    if at.problem.is_long:
-        return Trial([])
-    shrinkage = Shrinkage(at.problem, at.fit, np.ones(len(at.statistics)))
-    for _ in range(ROUNDS):
-        shrinkage.refine(at.fit.y, at.problem.scales.least_noise[at.fit.scale], with_pairs=False)
-    evidence = np.where(np.isfinite(at.statistics), shrinkage.evidence(), -np.inf)
-    return Trial(distinct(at.problem.inputs, evidence, above=ABOVE * at.penalty, most=20))
-
-
-ROUNDS, ABOVE = 2, 0.25
-
-
 def by_crowd(at):
     return Trial(
         []

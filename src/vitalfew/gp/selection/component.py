@@ -5,7 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vitalfew.gp.model.fit import ModelFit, fit_model
+from vitalfew.gp.model.fit import Converged, ModelFit, assess, converge
+from vitalfew.gp.model.likelihood import ExactFit
+from vitalfew.gp.selection.candidates import distinct
+from vitalfew.gp.selection.jumps import best_edge
+from vitalfew.gp.selection.products import best_pair
+from vitalfew.gp.selection.score_test import ScoreTest
 from vitalfew.gp.model.kernel import Kernel
 from vitalfew.gp.model.problem import Problem
 from vitalfew.gp.selection.confirm import Confirmation, Confirmed
@@ -13,6 +18,7 @@ from vitalfew.gp.selection.minor import gap_fillers, minor_inputs
 from vitalfew.gp.selection.search import MOST_ACTIVE, grow
 
 STAND_IN_CORRELATION = 0.95
+_MINOR_LEVEL, _ONLY_LEVEL = 0.3, 0.7
 _MOST_TO_START = MOST_ACTIVE - 3  # leaves the search some room
 
 
@@ -26,42 +32,81 @@ class Component:
     gap_fillers: dict[int, int]
 
 
-def search(
-    problem: Problem, rate: float, known: Set[int], start: Sequence[int], rng: np.random.Generator
-) -> Confirmed:
-    """The Gaussian process in the inputs that pass their tests."""
+def fit_component(
+    problem: Problem,
+    rate: float,
+    known: Set[int],
+    start: Sequence[int],
+    expected: np.ndarray,
+    searches: bool,
+    rng: np.random.Generator,
+) -> tuple[Converged, Confirmed | None]:
+    """The polynomial comes first. A process is sought only where that leaves something to find."""
     confirmation = Confirmation(problem, known, rate, rng)
-    fit = confirmation.admit_cliff(problem.fit(Kernel.empty()))
-    if first := [j for j in start if j not in fit.kernel.active][:_MOST_TO_START]:
+    empty, penalty = problem.fit(Kernel.empty()), float(np.log(len(expected) / rate)) - 1
+    polynomial = None if problem.is_long and searches else converge(problem, empty, expected)
+    if polynomial and not searches:
+        return polynomial, None
+    fit = confirmation.admit_cliff(empty)
+    if polynomial:
+        evidence = polynomial.shrinkage.evidence()
+        start = [*start, *distinct(problem.inputs, evidence, _CLEAR * penalty, _MOST_TO_START)]
+    if first := [j for j in dict.fromkeys(start) if j not in fit.kernel.active][:_MOST_TO_START]:
         fit = problem.adding(fit, first)
-    penalty = float(np.log(len(problem.inputs) / rate)) - 1
-    if problem.is_long:
+    if polynomial is None:
         # The tests see every row and the likelihood does not, so they go first.
         fit = confirmation.admit_clear(fit)
-        return confirmation.run(grow(problem, fit, set(fit.kernel.active), penalty))
-    return confirmation.run(grow(problem, fit, confirmation.known, penalty))
+        confirmed = confirmation.run(grow(problem, fit, set(fit.kernel.active), penalty))
+    elif _is_dense(polynomial, fit, penalty):
+        return (converge(problem, fit, expected, polynomial) if DENSE_M1 else polynomial), None
+    else:
+        confirmed = confirmation.run(grow(problem, fit, confirmation.known, penalty))
+    fit = confirmed.fit
+    if polynomial and not fit.kernel.active:
+        return polynomial, confirmed
+    twins = _stand_ins(problem, fit.kernel.active)
+    expected = np.where(np.isin(np.arange(len(expected)), list(twins)), 0, expected)
+    is_afresh = polynomial is None or twins or polynomial.is_beaten_by(fit)
+    return converge(problem, fit, expected, None if is_afresh else polynomial), confirmed
 
+DENSE_M1=False
+_CLEAR = 0.4
+
+def _is_dense(polynomial: Converged, fit: ExactFit, penalty: float) -> bool:
+    """Whether many small effects outweigh all that a process in the leading inputs could add."""
+    problem, model, active = polynomial.problem, polynomial.shrinkage, fit.kernel.active
+    if problem.structure or not active or polynomial.is_beaten_by(fit) or model.left_out_error > _DENSE_ERROR:
+        return False
+    if np.delete(model.sizes, active).sum() < _DENSE_TAIL * model.noise:
+        return False
+    everyone = range(len(problem.inputs))
+    statistics = ScoreTest(problem, model.posterior, active).of_inputs(everyone)
+    pair = best_pair(problem.inputs, model.posterior, everyone)[1]
+    edge = best_edge(problem, model.posterior, everyone)[0]
+    return statistics.max() < penalty and max(pair, edge) < 2
+
+_DENSE_ERROR, _DENSE_TAIL = 0.5, 0.5
 
 def complete(
-    problem: Problem,
+    converged: Converged,
     confirmed: Confirmed | None,
     known: Set[int],
-    expected: np.ndarray,
     rate: float,
     rng: np.random.Generator,
 ) -> Component:
-    """Fits all inputs beside the process, if there is one, and tests the others in that model."""
-    fit = confirmed.fit if confirmed else problem.fit(Kernel.empty())
-    active, twins = fit.kernel.active, _stand_ins(problem, fit.kernel.active)
-    expected = np.where(np.isin(np.arange(len(expected)), list(twins)), 0, expected)
-    model = fit_model(problem, fit, expected, rng)
+    """Tests the inputs outside the process in the model of all inputs."""
+    problem, fit, model = converged.problem, converged.fit, assess(converged, rng)
+    active = fit.kernel.active if confirmed else ()
     selected, chances = list(dict.fromkeys([*active, *known])), dict[int, float]()
     if not (fit.is_exact or problem.is_design):
-        passed, chances = minor_inputs(problem, model.shrinkage, selected, rate, rng)
+        level = rate * (_MINOR_LEVEL if confirmed else _ONLY_LEVEL)
+        passed, chances = minor_inputs(problem, converged.shrinkage, selected, level, rng)
+        chances = {j: chance * rate / level for j, chance in chances.items()}
         selected += passed
-    fillers = gap_fillers(problem, model.shrinkage, selected, rate)
+    fillers = gap_fillers(problem, converged.shrinkage, selected, rate)
 
-    evidence = model.shrinkage.evidence()
+    twins = _stand_ins(problem, selected)
+    evidence = converged.shrinkage.evidence()
     if fit.is_exact:  # what is left is rounding error
         evidence = evidence.clip(max=0)
     if confirmed:

@@ -11,7 +11,6 @@ from vitalfew.gp.selection.confirm import admitting_rate, holm_bar
 from vitalfew.gp.selection.permutation import significance
 from vitalfew.gp.selection.score_test import ScoreTest
 
-_LEVEL = 0.3  # as a share of the false-alarm rate
 _N_FUNCTIONS = 3
 _WITHIN_REACH = 6.0  # of the bar, for the log Bayes factor
 _RELATED = 0.1  # squared rank correlation
@@ -25,7 +24,7 @@ def minor_inputs(
     evidence[list(active)] = -np.inf
     evidence[model.sizes < 10 * NOISE_FLOOR] = -np.inf
     for j in np.argsort(-evidence, kind="stable").tolist():
-        bar = holm_bar(len(evidence) - len(active) - len(passed), _LEVEL * rate)
+        bar = holm_bar(len(evidence) - len(active) - len(passed), rate)
         if evidence[j] < bar - _WITHIN_REACH:
             break
         test = ScoreTest(problem, model.without(j), [*active, *passed], main_only=_N_FUNCTIONS)

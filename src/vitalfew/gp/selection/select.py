@@ -14,7 +14,7 @@ from vitalfew.gp.model.problem import Problem
 from vitalfew.gp.model.rows import RowStructure, autocorrelated
 from vitalfew.gp.model.series import expand
 from vitalfew.gp.options import GpOptions
-from vitalfew.gp.selection.component import Component, complete, search
+from vitalfew.gp.selection.component import Component, complete, fit_component
 from vitalfew.gp.selection.designs import Factorial, proved_by_pairs
 from vitalfew.gp.selection.wild import wild_rows
 from vitalfew.inputs.space import Space
@@ -163,6 +163,7 @@ def select(
     first = list(dict.fromkeys(place[name] for name in [*known, *start] if name in place))
     given = {place[name] for name in known if name in place}
     given |= set(proved_by_pairs(inputs, scores[0]))
+    first += sorted(given - set(first))
     factorial = Factorial.find(inputs)
 
     shares = scores.var(axis=1) / scores.var(axis=1).sum()
@@ -171,20 +172,18 @@ def select(
         # Half of the rate is spread by variance, and half evenly.
         own_rate = rate * (share + 1 / len(shares)) / 2
         problem = Problem(inputs, y, structure, is_design=factorial is not None)
-        confirmed, sure = None, given
-        if factorial:
-            sure = given | set(factorial.active(y, own_rate, rng))
-        elif searches and number < _MOST_SEARCHED and (number == 0 or share > _SEARCHED_SHARE):
-            confirmed = search(problem, own_rate, given, [*first, *sorted(given - {*first})], rng)
-            # An odd value of a simulator is a finding, so only a table's is set aside.
-            if space is None and sample.y.ndim == 1:
-                kept = np.delete(np.arange(len(y)), wild_rows(problem, confirmed.fit))
-                if len(kept) < len(y):
-                    rows, inputs, structure = rows[kept], inputs.at(kept), structure.at(kept)
-                    problem = Problem(inputs, y[kept], structure)
-                    confirmed = search(problem, own_rate, given, first, rng)
         expected = (sizes / sizes.max() + 0.01) ** _BORROWING if number else np.ones(len(inputs))
-        components.append(complete(problem, confirmed, sure, expected, own_rate, rng))
+        sure = given | set(factorial.active(y, own_rate, rng) if factorial else [])
+        is_major = number == 0 or (number < _MOST_SEARCHED and share > _SEARCHED_SHARE)
+        settings = own_rate, sure, first, expected, searches and is_major and not factorial, rng
+        converged, confirmed = fit_component(problem, *settings)
+        # An odd value of a simulator is a finding, so only a table's is set aside.
+        if confirmed and space is None and sample.y.ndim == 1:
+            kept = np.delete(np.arange(len(y)), wild_rows(problem, confirmed.fit))
+            if len(kept) < len(y):
+                rows, inputs, structure = rows[kept], inputs.at(kept), structure.at(kept)
+                converged, confirmed = fit_component(Problem(inputs, y[kept], structure), *settings)
+        components.append(complete(converged, confirmed, sure, own_rate, rng))
         sizes += share * components[-1].model.shrinkage.sizes + 1e-12
     is_design = factorial is not None
     return Selection(sample, space, inputs, rows, structure, is_design, expansion, components)
