@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vitalfew.gp.adaptive.check import Check, check, noise_variance, response_variance, risk_at
+from vitalfew.gp.sampling.check import Check, check, noise_variance, response_variance, risk_at
 
 _DESIGN_ROWS = 60
 _RARE = 0.02

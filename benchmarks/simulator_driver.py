@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from vitalfew.core.batches import Batch
-from vitalfew.gp.adaptive.analyse import analyse_study
-from vitalfew.gp.adaptive.budget import first_design_size
-from vitalfew.gp.adaptive.options import AdaptiveOptions
-from vitalfew.gp.adaptive.propose import propose
+from vitalfew.gp.sampling.analyse import analyse_study
+from vitalfew.gp.sampling.budget import first_design_size
+from vitalfew.gp.sampling.options import AdaptiveOptions
+from vitalfew.gp.sampling.policy import propose
 from vitalfew.inputs.definition import Input
 from vitalfew.inputs.space import Space
 from vitalfew.result import Result

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from vitalfew.core.files import write_json
-from vitalfew.gp.adaptive.options import AdaptiveOptions
+from vitalfew.gp.sampling.options import AdaptiveOptions
 from vitalfew.runs.campaign import Campaign
 from vitalfew.study.gp_rounds import settle_round
 

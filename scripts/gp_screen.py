@@ -3,8 +3,8 @@ from pathlib import Path
 import numpy as np
 
 from vitalfew.core.dataset import Dataset
-from vitalfew.gp.adaptive.options import AdaptiveOptions
 from vitalfew.gp.analyse import analyse
+from vitalfew.gp.sampling.options import AdaptiveOptions
 from vitalfew.result import save_results, with_versions
 
 

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from vitalfew.gp.adaptive.options import AdaptiveOptions
+from vitalfew.gp.sampling.options import AdaptiveOptions
 from vitalfew.result import save_results
 from vitalfew.runs.campaign import Campaign
 from vitalfew.study.gp_rounds import analyse_runs

@@ -13,8 +13,8 @@ from typing import Any, Literal
 from vitalfew.chang_lee.options import QUICK_EFFORT, ChangLeeOptions
 from vitalfew.core.options import option
 from vitalfew.cp_bootstrap.options import CpOptions
-from vitalfew.gp.adaptive.budget import MIN_BUDGET, first_design_size
-from vitalfew.gp.adaptive.options import AdaptiveOptions
+from vitalfew.gp.sampling.budget import MIN_BUDGET, first_design_size
+from vitalfew.gp.sampling.options import AdaptiveOptions
 from vitalfew.inputs.definition import Input
 
 _PAPER_RUNS_PER_INPUT = 1.5

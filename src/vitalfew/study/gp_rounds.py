@@ -2,9 +2,9 @@
 
 from vitalfew.core.batches import Proposal
 from vitalfew.core.seeds import derive_seed
-from vitalfew.gp.adaptive.analyse import analyse_study
-from vitalfew.gp.adaptive.options import AdaptiveOptions
-from vitalfew.gp.adaptive.propose import propose
+from vitalfew.gp.sampling.analyse import analyse_study
+from vitalfew.gp.sampling.options import AdaptiveOptions
+from vitalfew.gp.sampling.policy import propose
 from vitalfew.result import Result, with_versions
 from vitalfew.runs.campaign import Campaign
 from vitalfew.runs.history import load_history, settle_batch

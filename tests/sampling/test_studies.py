@@ -8,10 +8,10 @@ import pytest
 
 from benchmarks.simulator_cases import example, hidden_product
 from benchmarks.simulator_driver import Study, unit_cube
-from vitalfew.gp.adaptive.analyse import analyse_study
-from vitalfew.gp.adaptive.ledger import Ledger
-from vitalfew.gp.adaptive.options import AdaptiveOptions
-from vitalfew.gp.adaptive.propose import propose
+from vitalfew.gp.sampling.analyse import analyse_study
+from vitalfew.gp.sampling.ledger import Ledger
+from vitalfew.gp.sampling.options import AdaptiveOptions
+from vitalfew.gp.sampling.propose import propose
 from vitalfew.inputs.definition import Input
 from vitalfew.inputs.space import Space
 from vitalfew.result import load_results, save_results

@@ -15,8 +15,15 @@ class AdaptiveOptions(GpOptions):
     )
     tolerance: float = option(
         "The share of the variance that the discarded inputs may cause together for the check on "
-        "the simulator to pass.",
+        "the simulator to pass. A study stops early only once it has passed.",
         0.01,
         gt=0,
         lt=1,
+    )
+    precision: float = option(
+        "A study stops early only once the 95% interval of every total index reaches no further "
+        "than this to either side.",
+        0.01,
+        gt=0,
+        le=1,
     )

@@ -1,1 +1,0 @@
-"""Spend a simulator's budget in a few batches, then check the answer on the simulator."""

@@ -1,0 +1,1 @@
+"""Where the next simulator runs go, and the check on the simulator."""

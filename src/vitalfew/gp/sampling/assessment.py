@@ -1,0 +1,180 @@
+"""Where the study of one response stands: its selection, its bound, and what is still open."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from vitalfew.core.seeds import derive_seed
+from vitalfew.gp.indices.shares import Shares
+from vitalfew.gp.sampling.bounds import Bounds, pairs_to_pass, risk_at
+from vitalfew.gp.sampling.check import (
+    Check,
+    LargestChange,
+    Verdict,
+    check_by_pairs,
+    check_by_predictions,
+    largest_change,
+    looks_at,
+    moves_of_discarded,
+    without_runs,
+)
+from vitalfew.gp.sampling.hunt import Hunts
+from vitalfew.gp.sampling.options import AdaptiveOptions
+from vitalfew.gp.sampling.response import Response
+from vitalfew.gp.selection.select import Selection, select
+
+Outcome = Literal["check passed", "nothing discarded", "constant response", "no run succeeded"]
+
+_FEWEST_TO_FIT = 4  # runs
+_TESTS = 2  # an input can be selected when the pairs are planned, or at the end
+_EXACT = 0.9999  # an R2 beyond which more runs cannot sharpen an index
+
+
+class Assessment:
+    """`required` inputs are selected whatever the runs say."""
+
+    def __init__(
+        self, response: Response, options: AdaptiveOptions, seed: int, required: Sequence[str] = ()
+    ) -> None:
+        self.response, self.runs, self.options = response, response.runs, options
+        self.seed, self._required = derive_seed(seed, response.name), required
+        self.hunts, self.looks = Hunts(response, options.tolerance), looks_at(response)
+        self.sample = response.sample()
+
+    @cached_property
+    def selection(self) -> Selection | None:
+        """Inputs that a check held stay selected, so that its bound holds for every later answer."""
+        if self.sample.obstacle or len(self.sample.y) < _FEWEST_TO_FIT:
+            return None
+        held = [name for step in self.response.own_steps("check")[-1:] for name in step.held]
+        known = [*self.hunts.proved, *held, *self._required]
+        options = replace(self.options, false_alarm_rate=self.options.false_alarm_rate / _TESTS)
+        start = self.earlier_selections[-1] if self.earlier_selections else []
+        return select(self.sample, options, self.seed, known, start, self.runs.space)
+
+    @property
+    def selected(self) -> list[str]:
+        return self.selection.selected if self.selection else []
+
+    @cached_property
+    def discarded(self) -> list[str]:
+        return self.runs.others(self.selected)
+
+    @cached_property
+    def earlier_selections(self) -> list[list[str]]:
+        """The selection at each earlier round."""
+        by_round = [batch.notes.get("selected", {}) for batch in self.runs.rounds]
+        return [each[self.response.name] for each in by_round if self.response.name in each]
+
+    @cached_property
+    def shares(self) -> Shares:
+        assert self.selection
+        return Shares(self.selection, self.seed, self.response.noise)
+
+    @cached_property
+    def errors(self) -> np.ndarray:
+        """Each run's squared error, when it is predicted without it. NaN where it failed."""
+        response = self.response
+        errors, y = np.full(len(self.runs), np.nan), response.y[response.rows]
+        predicted = self.selection.left_out_predictions.reshape(y.shape) if self.selection else y
+        errors[response.rows] = np.sum((y - predicted) ** 2, axis=1)
+        return errors
+
+    @cached_property
+    def check(self) -> Check:
+        if not self.discarded:
+            return without_runs(Bounds(0, 0, 0))
+        if self.selection is None or len(self.response.random_rows) < 2:
+            return without_runs(Bounds(0, 0, 1))
+        return check_by_pairs(self.response, self.selected, self.looks) or self._predicted_check
+
+    @property
+    def largest_change(self) -> LargestChange | None:
+        return largest_change(self.response, self.selected, self.check)
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.check.verdict(self.options.tolerance)
+
+    @property
+    def needs_check(self) -> bool:
+        has_passed = self.verdict == "passed" and self.check.source == "pairs"
+        return self.check.source != "none" and not has_passed
+
+    @property
+    def is_noisy(self) -> bool:
+        """Whether noise would widen the bound noticeably."""
+        return self.response.largest_noise > self.options.tolerance * self.response.variance / 20
+
+    @cached_property
+    def pairs_to_pass(self) -> float:
+        """The further pairs with which the present selection should pass; infinite if it will not."""
+        response, done, share = self.response, 0, self._predicted_check.share.estimate
+        noise = (response.noise or 0) / response.variance
+        if self.is_noisy and response.noise is None:
+            noise = min(share, response.squares[response.repeats].mean() / response.variance)
+            share -= noise
+        moves = moves_of_discarded(response, self.selected)
+        if len(tried := np.intersect1d(moves, self.runs.rows_of("corner"))):
+            share = min(share, max(response.squares[tried].mean() / response.variance - noise, 0))
+        last_held = set(self.looks[-1].held if self.looks else [])
+        if self.check.source == "pairs" and last_held == set(self.selected):
+            share, done = self.check.share.estimate, len(self.check.rows)
+        elif set(self.hunts.proved) - last_held:
+            share = 0  # a hunt finds effects that the model fits badly
+        risk, tolerance = risk_at(len(self.looks) + 1), self.options.tolerance
+        return max(pairs_to_pass(share, noise, tolerance, risk) - done, done)
+
+    @cached_property
+    def reach(self) -> float:
+        """Half the width of the widest interval of a total index."""
+        table = self.shares.table
+        return float((table["total_high"] - table["total_low"]).max() / 2)
+
+    @cached_property
+    def is_precise(self) -> bool:
+        assert self.selection
+        return self.selection.explained > _EXACT or self.reach <= self.options.precision
+
+    @cached_property
+    def outcome(self) -> Outcome | None:
+        """Why the response needs no more runs, if that is so."""
+        if not len(self.response.rows):
+            return "no run succeeded"
+        if not self.response.variance:
+            return "constant response" if len(self.runs.rows_of("corner")) else None
+        if self.selection is None or (self.discarded and self.verdict != "passed"):
+            return None
+        if self.needs_check or not self.is_precise:
+            return None
+        return "check passed" if self.discarded else "nothing discarded"
+
+    @cached_property
+    def _predicted_check(self) -> Check:
+        """The model's error, plus what the model itself credits to the discarded inputs."""
+        assert self.selection
+        response, rows = self.response, self.response.representative_rows
+        errors, predict = self.errors * self._optimism, self.selection.emulator.predict
+        points = self.runs.points.iloc[rows]
+        moved = self.runs.space.redraw(points, self.discarded, np.random.default_rng(self.seed))
+        changes = (predict(points) - predict(moved)).reshape(len(rows), -1)
+        errors[rows] += np.sum(changes**2, axis=1) / 2
+        return check_by_predictions(response, self.selected, errors)
+
+    @property
+    def explained(self) -> float:
+        """The R2 on new runs. Runs at corners, or where the model was unsure, would distort it."""
+        rows = self.response.representative_rows
+        rows = rows if self.response.variance_bounds(0.5, rows).estimate else self.response.rows
+        variance = self.response.y[rows].var(axis=0).sum()
+        return float(1 - self._optimism * self.errors[rows].mean() / variance)
+
+    @property
+    def _optimism(self) -> float:
+        """The factor by which the model expects new runs' errors to exceed the left-out ones."""
+        assert self.selection
+        expected = (1 - self.selection.explained) * np.sum(self.sample.y.var(axis=0))
+        return float(max(expected / (np.nanmean(self.errors) + 1e-300), 1))
