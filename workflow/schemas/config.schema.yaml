@@ -21,10 +21,18 @@ $defs:
       tolerance:
         default: 0.01
         description: The share of the variance that the discarded inputs may cause together for the check
-          on the simulator to pass.
+          on the simulator to pass. A study stops early only once it has passed.
         exclusiveMaximum: 1
         exclusiveMinimum: 0
         title: Tolerance
+        type: number
+      precision:
+        default: 0.01
+        description: A study stops early only once the 95% interval of every total index reaches no further
+          than this to either side.
+        exclusiveMinimum: 0
+        maximum: 1
+        title: Precision
         type: number
     title: AdaptiveOptions
     type: object
