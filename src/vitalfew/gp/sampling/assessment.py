@@ -46,7 +46,7 @@ class Assessment:
 
     @cached_property
     def selection(self) -> Selection | None:
-        """Inputs that a check held stay selected, so that its bound holds for every later answer."""
+        """Inputs that a check held stay selected, so its bound holds for every later answer."""
         if self.sample.obstacle or len(self.sample.y) < _FEWEST_TO_FIT:
             return None
         held = [name for step in self.response.own_steps("check")[-1:] for name in step.held]
@@ -111,7 +111,7 @@ class Assessment:
 
     @cached_property
     def pairs_to_pass(self) -> float:
-        """The further pairs with which the present selection should pass; infinite if it will not."""
+        """The further pairs that this selection needs to pass; infinite if it will not."""
         response, done, share = self.response, 0, self._predicted_check.share.estimate
         noise = (response.noise or 0) / response.variance
         if self.is_noisy and response.noise is None:
