@@ -2,7 +2,7 @@
 
 import sys
 from base64 import b64decode, b64encode
-from dataclasses import InitVar, dataclass, field, fields
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, Literal
 
@@ -93,7 +93,7 @@ class Result:
     response: str
     selection: pd.DataFrame  # SELECTION_COLUMNS, from `selection_table`
     evidence_meaning: str = ""  # what the `evidence` column holds
-    explained: float | None = None  # the selected inputs' R2
+    explained: float | None = None  # the R2 of the method's model
     explained_meaning: str = ""  # such as "cross-validated"
     trust: str = ""  # how far to trust the answer
     next_step: str = ""
@@ -107,11 +107,11 @@ class Result:
     groups: pd.DataFrame | None = None  # GROUP_COLUMNS
     # POSITION_COLUMNS of a series. Indices are shares of `variance`, the variance at that position.
     by_position: pd.DataFrame | None = None
-    warnings: InitVar[Any] = None  # until every method supplies findings
 
-    def __post_init__(self, warnings: Any) -> None:
-        if type(warnings) is list:
-            self.findings = [Finding("uncoded", text) for text in warnings]
+    @property
+    def warnings(self) -> list[str]:
+        """The sentences of the findings that are warnings."""
+        return [found.text for found in self.findings if found.is_warning]
 
     @property
     def left_out(self) -> dict[str, str]:
@@ -123,15 +123,6 @@ class Result:
     def selected(self) -> list[str]:
         """The selected inputs, the most important first."""
         return self.selection[self.selection["selected"]].sort_values("rank")["input"].tolist()
-
-
-class _Sentences(list[str]):
-    pass
-
-
-Result.warnings = property(  # type: ignore[attr-defined]
-    lambda self: _Sentences(found.text for found in self.findings if found.is_warning)
-)
 
 
 def selection_table(

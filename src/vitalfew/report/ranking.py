@@ -56,7 +56,7 @@ def remainder(result: Result) -> dict[str, float]:
             share = result.explained - result.details["selected_share"]
             share += others.loc[others["selected"], "total"].sum()
             share -= shown.loc[~shown["selected"], "total"].sum()
-        shares[counted(len(others), "other input")] = max(share, 0)
+        shares[counted(len(others), "other input")] = max(share, others["total"].max())
     if result.explained is not None and has_shares(result):
         shares["Noise, or not explained"] = min(1 - result.explained, 1)
     return shares
