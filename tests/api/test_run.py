@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 import vitalfew
 
 INPUTS = {name: [0, 1] for name in "abcd"}
+SMALL = {"budget": 30, "max_rounds": 3}
 MODEL_FILE = "def model(x):\n    return 4 * x['a'] + 3 * x['b']\n"
 
 
@@ -20,13 +21,13 @@ def linear(x):
 
 @pytest.fixture(scope="module")
 def study():
-    return vitalfew.run(linear, INPUTS, budget=30)
+    return vitalfew.run(linear, INPUTS, **SMALL)
 
 
 @pytest.fixture(scope="module")
 def saved(tmp_path_factory):
     out = tmp_path_factory.mktemp("saved")
-    vitalfew.run(linear, INPUTS, budget=30, out=out)
+    vitalfew.run(linear, INPUTS, **SMALL, out=out)
     return out
 
 
@@ -72,7 +73,8 @@ def test_the_library_and_the_command_give_one_answer_and_share_their_runs(
     (tmp_path / "shared_model.py").write_text(counted)
     simulator = {"python": "shared_model.py:model", "budget": 30}
     file, out = tmp_path / "study.yaml", tmp_path / "out"
-    file.write_text(json.dumps({"seed": 0, "inputs": INPUTS, "simulator": simulator}))
+    options = {"seed": 0, "inputs": INPUTS, "gp": {"max_rounds": 3}}
+    file.write_text(json.dumps(options | {"simulator": simulator}))
     command("run", file, "--out", out)
     by_command, calls = vitalfew.load(out), log.read_text()
     pd.testing.assert_frame_equal(by_command.runs, study.runs, check_exact=True)
@@ -82,7 +84,7 @@ def test_the_library_and_the_command_give_one_answer_and_share_their_runs(
     monkeypatch.delitem(sys.modules, "shared_model", raising=False)
     from shared_model import model
 
-    pd.testing.assert_frame_equal(vitalfew.run(model, INPUTS, 30, out=out).runs, study.runs)
+    pd.testing.assert_frame_equal(vitalfew.run(model, INPUTS, **SMALL, out=out).runs, study.runs)
     assert log.read_text() == calls
 
 
@@ -96,15 +98,15 @@ def test_an_interrupted_study_resumes_and_a_changed_model_starts_afresh(study, t
         return weights["a"] * x["a"] + 3 * x["b"]
 
     with pytest.raises(KeyboardInterrupt):
-        vitalfew.run(model, INPUTS, budget=30, out=tmp_path)
+        vitalfew.run(model, INPUTS, **SMALL, out=tmp_path)
     with pytest.raises(vitalfew.UserError, match="no finished study"):
         vitalfew.load(tmp_path)
-    resumed = vitalfew.run(model, INPUTS, budget=30, out=tmp_path)
+    resumed = vitalfew.run(model, INPUTS, **SMALL, out=tmp_path)
     pd.testing.assert_frame_equal(resumed.runs, study.runs)
     assert len(calls) == len(study.runs) + 1
 
     weights["a"] = 0
-    assert vitalfew.run(model, INPUTS, budget=30, out=tmp_path).selected() == ["b"]
+    assert vitalfew.run(model, INPUTS, **SMALL, out=tmp_path).selected() == ["b"]
     assert "weights" in caplog.text
 
 

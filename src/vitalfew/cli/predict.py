@@ -6,10 +6,11 @@ from pathlib import Path
 import pandas as pd
 
 from vitalfew.api.finished import load
-from vitalfew.core.errors import UserError
+from vitalfew.core.errors import UserError, listing
 from vitalfew.gp.model.emulator import Emulator
 from vitalfew.runs.alignment import position_text
-from vitalfew.tables.read import as_numbers, read_frame
+from vitalfew.tables.columns import typed_like
+from vitalfew.tables.read import naming, read_frame
 from vitalfew.tables.write import csv_text, write_csv
 
 
@@ -23,14 +24,15 @@ def predict(folder: Path, points_file: Path, responses: list[str], out: Path | N
     emulators = {name: study.emulator(name) for name in names}
     columns, outside = [], []
     for name, emulator in emulators.items():
-        X = as_numbers(points, [each for each in emulator.inputs if each not in emulator.levels])
+        X = _inputs(points, emulator)
         columns.append(_predictions(name, emulator, X))
         outside.append(emulator.outside(X))
     beyond = pd.concat(outside, axis="columns")
     named = ["; ".join(beyond.columns[row].unique()) for row in beyond.to_numpy()]
     added = pd.concat(columns, axis="columns").assign(outside=named)
-    # Such as an earlier output of this command.
-    table = points.reset_index(drop=True).join(added, lsuffix="_given")
+    # The table may be an earlier output of this command.
+    given = points.rename(columns={name: f"{name}_given" for name in added})
+    table = pd.concat([given.reset_index(drop=True), added], axis="columns")
     if out:
         write_csv(out, table)
     else:
@@ -41,6 +43,17 @@ def predict(folder: Path, points_file: Path, responses: list[str], out: Path | N
             "predictions are guesses. The column `outside` names the inputs.",
             file=sys.stderr,
         )
+
+
+def _inputs(points: pd.DataFrame, emulator: Emulator) -> pd.DataFrame:
+    """Levels stay text. Numbers, truth values and dates are read as in a table to screen."""
+    names = emulator.columns.names
+    with naming(Path(points.attrs["path"])):
+        if missing := [repr(name) for name in names if name not in points]:
+            raise UserError(f"It has no column {listing(missing)}.")
+        numeric = pd.DataFrame(columns=[name for name in names if name not in emulator.levels])
+        numbers = typed_like(points, numeric, points.attrs["decimal"])
+    return pd.concat([numbers, points[list(emulator.levels)].reset_index(drop=True)], axis=1)
 
 
 def _predictions(response: str, emulator: Emulator, X: pd.DataFrame) -> pd.DataFrame:

@@ -88,7 +88,9 @@ def _two_classes(column: pd.Series) -> Typed:
     return Typed(text.map(codes).to_numpy(dtype=float), f"counts {coding}")
 
 
-def typed_like(frame: pd.DataFrame, fitted: pd.DataFrame) -> pd.DataFrame:
+def typed_like(
+    frame: pd.DataFrame, fitted: pd.DataFrame, decimal: str | None = "point"
+) -> pd.DataFrame:
     """New rows in the columns and types of `fitted`. A level that it lacks is missing."""
     columns: dict[str, object] = {}
     for name, dtype in zip(fitted.columns, fitted.dtypes, strict=True):
@@ -96,9 +98,9 @@ def typed_like(frame: pd.DataFrame, fitted: pd.DataFrame) -> pd.DataFrame:
             codes = dtype.categories.get_indexer(pd.Index(_labels(frame[name])))
             columns[name] = pd.Categorical.from_codes(codes, dtype=dtype)
         else:
-            values = cells.quantity(frame[name], "point", "Correct it.").values
+            values = cells.quantity(frame[name], decimal, "Correct it.").values
             if not isinstance(values, np.ndarray):  # this names the first cell that is no number
-                values = cells.to_numbers(cells.as_text(frame[name]), "point")
+                values = cells.to_numbers(cells.as_text(frame[name]), decimal)
             columns[name] = _amounts(values, frame[name], ()).values
     return pd.DataFrame(columns, index=pd.RangeIndex(len(frame)))
 
