@@ -36,7 +36,7 @@ def analyse_study(
         limit = "round limit reached"
 
     def analyse(response: Response, required: Sequence[str] = ()) -> Result:
-        return _result(Assessment(response, options, seed, required), limit)
+        return _result(Assessment(response, options, seed, required, final=True), limit)
 
     responses = responses_of(runs)
     results = list(map(analyse, responses))

@@ -23,13 +23,13 @@ class Anomalies:
     def next_hunt(self, rounds: int) -> tuple[int, list[list[str]]]:
         """A run, and the sets of inputs to move from it; none if there is nothing to hunt."""
         assessment, hunts = self.assessment, self.assessment.hunts
+        if assessment.selection is None:
+            return 0, []
         base, sets = hunts.unfinished()
         is_first = not sets
         # A hunt that proves nothing shows that the causes are many, so it is the last.
         if is_first and len(self._witnesses) and len(hunts.bases) <= len(hunts.proved):
             base, sets = self._odd_end(self._witnesses[0]), [assessment.discarded]
-        if not sets or assessment.selection is None:
-            return base, []
         evidence, parts = assessment.selection.evidence, list[list[str]]()
         for names in sets:
             likeliest = evidence[evidence.index.isin({*names} & {*assessment.discarded})]

@@ -7,6 +7,7 @@ from typing import Literal
 
 import numpy as np
 
+from vitalfew.core.dataset import Sample
 from vitalfew.core.seeds import derive_seed
 from vitalfew.gp.indices.shares import Shares
 from vitalfew.gp.sampling.bounds import Bounds, pairs_to_pass, risk_at
@@ -30,30 +31,52 @@ Outcome = Literal["check passed", "nothing discarded", "constant response", "no 
 
 _FEWEST_TO_FIT = 4  # runs
 _TESTS = 2  # an input can be selected when the pairs are planned, or at the end
+_BEYOND_DOUBT = 1e-12  # a false-alarm rate
 _EXACT = 0.9999  # an R2 beyond which more runs cannot sharpen an index
 
 
 class Assessment:
-    """`required` inputs are selected whatever the runs say."""
+    """`required` inputs are selected whatever the runs say.
+
+    Inputs are tested without the runs at corners and those of hunts. There, inert inputs take odd
+    values just where the response does, and no shuffled copy would. A `final` model has all runs.
+    """
 
     def __init__(
-        self, response: Response, options: AdaptiveOptions, seed: int, required: Sequence[str] = ()
+        self,
+        response: Response,
+        options: AdaptiveOptions,
+        seed: int,
+        required: Sequence[str] = (),
+        final: bool = False,
     ) -> None:
         self.response, self.runs, self.options = response, response.runs, options
         self.seed, self._required = derive_seed(seed, response.name), required
         self.hunts, self.looks = Hunts(response, options.tolerance), looks_at(response)
-        self.sample = response.sample()
+        # A copy teaches nothing, and would make the model take its misfit for signal.
+        copies = np.intersect1d(response.repeats, np.flatnonzero(response.squares == 0))
+        rows = np.setdiff1d(response.rows, np.union1d(self.runs.rows_of("anchor"), copies))
+        self._tested_rows = np.setdiff1d(rows, self.runs.rows_of("corner", "hunt"))
+        self._rows = rows if final else self._tested_rows
+        self.sample = response.sample(self._rows)
 
     @cached_property
     def selection(self) -> Selection | None:
         """Inputs that a check held stay selected, so its bound holds for every later answer."""
-        if self.sample.obstacle or len(self.sample.y) < _FEWEST_TO_FIT:
-            return None
         held = [name for step in self.response.own_steps("check")[-1:] for name in step.held]
         known = [*self.hunts.proved, *held, *self._required]
-        options = replace(self.options, false_alarm_rate=self.options.false_alarm_rate / _TESTS)
+        rate = self.options.false_alarm_rate / _TESTS
+        if len(self._rows) == len(self._tested_rows):
+            return self._select(self.sample, rate, known)
+        tested = self._select(self.response.sample(self._tested_rows), rate, known)
+        return self._select(self.sample, _BEYOND_DOUBT, tested.selected if tested else known)
+
+    def _select(self, sample: Sample, rate: float, known: list[str]) -> Selection | None:
+        if sample.obstacle or len(sample.y) < _FEWEST_TO_FIT:
+            return None
         start = self.earlier_selections[-1] if self.earlier_selections else []
-        return select(self.sample, options, self.seed, known, start, self.runs.space)
+        options = replace(self.options, false_alarm_rate=rate)
+        return select(sample, options, self.seed, known, start, self.runs.space)
 
     @property
     def selected(self) -> list[str]:
@@ -77,11 +100,14 @@ class Assessment:
     @cached_property
     def errors(self) -> np.ndarray:
         """Each run's squared error, when it is predicted without it. NaN where it failed."""
-        response = self.response
-        errors, y = np.full(len(self.runs), np.nan), response.y[response.rows]
-        predicted = self.selection.left_out_predictions.reshape(y.shape) if self.selection else y
-        errors[response.rows] = np.sum((y - predicted) ** 2, axis=1)
-        return errors
+        assert self.selection
+        y, unseen = self.response.y, np.setdiff1d(self.response.rows, self._rows)
+        predicted = np.full(y.shape, np.nan)
+        predicted[self._rows] = self.selection.left_out_predictions.reshape(-1, y.shape[1])
+        if len(unseen):
+            at_unseen = self.selection.emulator.predict(self.runs.points.iloc[unseen])
+            predicted[unseen] = at_unseen.reshape(-1, y.shape[1])
+        return np.sum((y - predicted) ** 2, axis=1)
 
     @cached_property
     def check(self) -> Check:
@@ -168,7 +194,7 @@ class Assessment:
     def explained(self) -> float:
         """The R2 on new runs. Runs at corners, or where the model was unsure, would distort it."""
         rows = self.response.representative_rows
-        rows = rows if self.response.variance_bounds(0.5, rows).estimate else self.response.rows
+        rows = rows if self.response.variance_bounds(0.5, rows).estimate else self._rows
         variance = self.response.y[rows].var(axis=0).sum()
         return float(1 - self._optimism * self.errors[rows].mean() / variance)
 
@@ -177,4 +203,4 @@ class Assessment:
         """The factor by which the model expects new runs' errors to exceed the left-out ones."""
         assert self.selection
         expected = (1 - self.selection.explained) * np.sum(self.sample.y.var(axis=0))
-        return float(max(expected / (np.nanmean(self.errors) + 1e-300), 1))
+        return float(max(expected / (self.errors[self._rows].mean() + 1e-300), 1))

@@ -1,9 +1,10 @@
 """What the runs say of one response without any model: its variance, noise and pairs' changes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
 from vitalfew.core.dataset import Dataset, Sample
 from vitalfew.core.series import Series
@@ -30,11 +31,16 @@ class Response:
 
     @cached_property
     def rows(self) -> np.ndarray:
-        """The runs that gave a value, which are the rows of the sample."""
+        """The runs that gave a value."""
         return np.flatnonzero(self.data.answered(self.name))
 
-    def sample(self) -> Sample:
-        return self.data.sample(self.name)
+    def sample(self, rows: np.ndarray) -> Sample:
+        """Of some of the runs that gave a value, in their order."""
+        data, name = self.data, self.name
+        if series := data.series.get(name):
+            part = {name: replace(series, values=series.values[rows])}
+            return Dataset(data.inputs.iloc[rows], pd.DataFrame(), series=part).sample(name)
+        return Dataset(data.inputs.iloc[rows], data.responses[[name]].iloc[rows]).sample(name)
 
     @cached_property
     def random_rows(self) -> np.ndarray:
