@@ -6,7 +6,7 @@ import pandas as pd
 from vitalfew.gp.indices.leading import stacked
 from vitalfew.gp.indices.shares import Shares, interval
 from vitalfew.gp.model.encoding import MOST_LEVELS, spread_positions
-from vitalfew.gp.selection.component import STAND_IN_CORRELATION
+from vitalfew.gp.selection.proxies import STAND_IN_CORRELATION
 from vitalfew.gp.selection.select import Selection
 from vitalfew.result import Figure, Table
 

@@ -9,10 +9,11 @@ import pandas as pd
 
 from vitalfew.gp.indices.dependence import Dependence, predicted_alone
 from vitalfew.gp.indices.leading import Split, stacked
-from vitalfew.gp.indices.misfit import draw_misfit, outlying_share
+from vitalfew.gp.indices.misfit import Misfit
 from vitalfew.gp.indices.population import Declared, DependentRows, Population
 from vitalfew.gp.indices.sobol import Sobol
 from vitalfew.gp.model.fit import N_DRAWS
+from vitalfew.gp.model.link import Z_95
 from vitalfew.gp.selection.select import Selection
 
 INDEX_COLUMNS = [kind + end for kind in ("first_order", "total") for end in ("", "_low", "_high")]
@@ -49,6 +50,7 @@ class Shares:
         functions = (stacked(self.splits, columns) for columns in (slice(1), slice(None)))
         self.sobol = Sobol(*functions, self.population)
         self.effects = [self.sobol.effect([place]) for place in range(len(self.leading))]
+        self._is_noise_known = noise is not None
         self._add_up(noise, rng)
 
     @cached_property
@@ -56,7 +58,12 @@ class Shares:
         """By input, the largest total first."""
         inputs, components = self.selection.inputs, self.selection.components
         first_order = interval(self._first_order / self.whole)
-        total = interval((self._total + self._missed_by(self._rates)) / self.whole)
+        missed = self._misfit.of_each()
+        total = self._with_misfit(self._total, missed)
+        unshrunk = self._unshrunk_limits()
+        joint = np.quantile((self._total - self._first_order + missed) / self.whole, 0.8, axis=1)
+        first_order[:, 2] = np.maximum(first_order[:, 2], unshrunk)
+        total[:, 2] = np.maximum(total[:, 2], unshrunk + joint)
         scores = np.array([model.y for model in self.models])
         for j in np.flatnonzero(self.dependence.is_related):
             first_order[j] = predicted_alone(inputs, j, scores)
@@ -74,9 +81,12 @@ class Shares:
     def of_group(self, names: Iterable[str]) -> pd.Series:
         """The indices of several inputs together."""
         members = np.flatnonzero(np.isin(self.selection.inputs.names, list(names))).tolist()
-        variances = self._of_members(members)
-        variances[1] += self._missed_by(self._rates[:, members].sum(axis=1, keepdims=True))[0]
-        return pd.Series(interval(variances / self.whole).clip(0, 1).ravel(), INDEX_COLUMNS)
+        first_order, total = self._of_members(members)
+        indices = (
+            interval(first_order / self.whole),
+            self._with_misfit(total, self._misfit.of_any(members)),
+        )
+        return pd.Series(np.concatenate(indices).clip(0, 1), INDEX_COLUMNS)
 
     @property
     def selected_share(self) -> float:
@@ -157,9 +167,8 @@ class Shares:
 
         found = np.sum((total - first_order).clip(0), axis=0) / 2
         found += np.delete(total, selection.chosen, axis=0).sum(axis=0)
-        weights = [model.unexplained + 1e-300 for model in self.models]
-        outlying = float(np.average([outlying_share(m) for m in self.models], weights=weights))
-        self._missed, self._rates = draw_misfit(unexplained, noise, outlying, found, total, rng)
+        self._misfit = Misfit.draw(self.models, unexplained, noise, found, total, rng)
+        self.whole += self._misfit.unseen
 
     def _of_members(self, members: list[int]) -> np.ndarray:
         """The modelled first-order and total variance of a set of inputs, (2, draws)."""
@@ -173,8 +182,29 @@ class Shares:
             variances += slopes[:, None] * (counted @ split.of_minor[:, 1:] ** 2)
         return variances
 
-    def _missed_by(self, rates: np.ndarray) -> np.ndarray:
-        return np.sum(self._missed[:, None] * -np.expm1(-rates), axis=0)
+    def _with_misfit(self, total: np.ndarray, missed: np.ndarray) -> np.ndarray:
+        """Misfit that may only be noise raises the upper limit, but not the estimate."""
+        limits = interval((total + missed) / self.whole)
+        if not self._is_noise_known:
+            limits[..., :2] = interval(total / self.whole)[..., :2]
+        return limits
+
+    def _unshrunk_limits(self) -> np.ndarray:
+        """Upper limits that do not rest on the prior, which takes most inputs to be minor.
+
+        Without them, an input that matters but is not yet seen would get too low a limit.
+        """
+        limits = np.zeros(len(self.selection.inputs))
+        for model, (_, slope) in zip(self.models, self.slopes, strict=True):
+            terms, cavities = model.shrinkage.terms, model.shrinkage.cavities
+            is_line = ~terms.is_pair & (terms.degrees[:, 0] == 1)
+            is_line &= ~terms.involving(model.surface.process.inputs)
+            reach = np.abs(cavities.means) + Z_95 * np.sqrt(cavities.variances)
+            limits[terms.inputs[is_line, 0]] += slope * reach[is_line] ** 2
+        limits *= (1 - self.dependence.shares) / np.median(self.whole)
+        # No input can add more than all the others leave.
+        left = self.unexplained + 1 - self.selection.explained
+        return np.minimum(limits, np.median(self._total / self.whole, axis=1) + left)
 
     def _directions(self) -> np.ndarray:
         """Where the effect is surely of one sign, and nearly monotone."""

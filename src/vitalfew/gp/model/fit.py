@@ -18,6 +18,7 @@ _SETTLED = 0.07  # relative change of the left-out error in a round
 _ODD = 4.0  # standard deviations from a row's left-out prediction
 _FEWEST_FOR_ODD_ROWS = 30
 _OPTIMISM = 2.0  # degrees of freedom that each tuned parameter of the process is charged
+_PARAMETERS_PER_INPUT = 4  # of the seven that it has in the process, about so many are at work
 _NEARLY_EXACT = 0.99  # R2
 
 
@@ -46,12 +47,11 @@ class Converged:
     shrinkage: Shrinkage
     scale: int
 
-    def is_beaten_by(self, fit: ExactFit) -> bool:
-        """Whether a process alone predicts about as well, allowing for all that was tuned in it."""
+    def relative_error(self, fit: ExactFit) -> float:
+        """The error of a process alone over this model's, allowing for all that was tuned in it."""
         optimism = np.exp(_OPTIMISM * _PARAMETERS_PER_INPUT * len(fit.kernel.active) / len(fit.y))
-        return bool(optimism * fit.unexplained < _BEATS * self.shrinkage.left_out_error)
+        return float(optimism * fit.unexplained / self.shrinkage.left_out_error)
 
-_PARAMETERS_PER_INPUT, _BEATS = 3, 1.0
 
 def converge(
     problem: Problem, fit: ExactFit, expected: np.ndarray, start: Converged | None = None

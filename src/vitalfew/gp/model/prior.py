@@ -84,7 +84,9 @@ class Prior:
         """An EM step, less the effects that are too small to show a shape, which only slow it."""
         memberships = likelihoods * self.mix / (likelihoods @ self.mix)[:, None]
         blind = likelihoods.min(axis=1) / (likelihoods @ self.mix)
-        counts = memberships.sum(axis=0) - blind.sum() * self.mix + _SPECTRUM_COUNTS[: len(self.mix)]
+        counts = (
+            memberships.sum(axis=0) - blind.sum() * self.mix + _SPECTRUM_COUNTS[: len(self.mix)]
+        )
         self.mix = counts / counts.sum()
 
     def draw(self, count: int, rng: np.random.Generator) -> np.ndarray:

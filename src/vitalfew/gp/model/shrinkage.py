@@ -21,7 +21,7 @@ from vitalfew.gp.model.regression import Posterior, Reduced, Regression, Residua
 from vitalfew.gp.model.terms import Terms
 
 _BASE_DEGREE = 3  # of every input
-_DEGREE_CHANCES = np.array([0.65, 0.25, 0.1])  # that an effect ends at each of those degrees
+_HIGHEST_DEGREES = {1: 0.62, 2: 0.24, 3: 0.08, 5: 0.04, 8: 0.02}  # that an effect has, by chance
 _N_LEADING = 20  # inputs that get all degrees
 _N_PAIRS = 100
 _HEREDITY = 0.7  # a pair's expected size goes as this power of the product of its inputs' sizes
@@ -96,19 +96,24 @@ class Shrinkage:
 
     def evidence(self) -> np.ndarray:
         """For each input, the log Bayes factor for an effect of its own on top of all the rest."""
-        base = slice(len(self._base))
-        owners, cavities = self._base.inputs[:, 0], self.cavities[base]
+        is_single = ~self.terms.is_pair
+        owners, cavities = self.terms.inputs[is_single, 0], self.cavities[is_single]
         squares = cavities.means**2 / cavities.variances
-        degrees = np.where(np.isin(owners, list(self.inputs.levels)), 1, self._base.degrees[:, 0])
+        is_category = np.isin(owners, list(self.inputs.levels))
+        degrees = np.where(is_category, 1, self.terms.degrees[is_single, 0])
         factors = []
-        for highest in range(1, _BASE_DEGREE + 1):
+        for highest in _HIGHEST_DEGREES:
             count, total = (
                 np.bincount(owners, amounts * (degrees <= highest), len(self.inputs))
                 for amounts in (1, squares)
             )
             g = g_prior(count)
             factors.append(0.5 * (total * g / (1 + g) - count * np.log1p(g)))
-        return logsumexp(factors, axis=0, b=_DEGREE_CHANCES[:, None])
+        return logsumexp(factors, axis=0, b=np.array([*_HIGHEST_DEGREES.values()])[:, None])
+
+    def strengths(self) -> np.ndarray:
+        """For each input, the squared scores of the fitted terms that have it, pairs included."""
+        return self.terms.sum_by_input(self.means**2 / self.cavities.variances, len(self.inputs))
 
     def without(self, j: int) -> Residuals:
         """The fit as it would be without input j's terms."""

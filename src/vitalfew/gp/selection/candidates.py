@@ -9,7 +9,6 @@ from vitalfew.gp.model.inputs import Inputs
 from vitalfew.gp.model.likelihood import ExactFit
 from vitalfew.gp.model.problem import Problem
 from vitalfew.gp.model.regression import Residuals
-from vitalfew.gp.model.shrinkage import Shrinkage
 from vitalfew.gp.selection.crowd import crowd
 from vitalfew.gp.selection.oscillations import oscillating_pairs, oscillating_triples
 from vitalfew.gp.selection.products import best_pair, best_triple, dispersion_effects

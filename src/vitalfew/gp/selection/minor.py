@@ -7,20 +7,20 @@ import numpy as np
 from vitalfew.gp.model.kernel import NOISE_FLOOR
 from vitalfew.gp.model.problem import Problem
 from vitalfew.gp.model.shrinkage import Shrinkage
-from vitalfew.gp.selection.confirm import admitting_rate, holm_bar
+from vitalfew.gp.selection.confirm import holm_bar
 from vitalfew.gp.selection.permutation import significance
 from vitalfew.gp.selection.score_test import ScoreTest
 
-_N_FUNCTIONS = 3
+_N_FUNCTIONS = 6
 _WITHIN_REACH = 6.0  # of the bar, for the log Bayes factor
 _RELATED = 0.1  # squared rank correlation
 
 
 def minor_inputs(
     problem: Problem, model: Shrinkage, active: Sequence[int], rate: float, rng: np.random.Generator
-) -> tuple[list[int], dict[int, float]]:
-    """The further inputs that beat their copies, and the rate that would admit each one tested."""
-    evidence, passed, chances = model.evidence(), list[int](), dict[int, float]()
+) -> dict[int, float]:
+    """How far each promising input's significance lies above its bar. Over 0, it has passed."""
+    evidence, passed, margins = model.evidence(), list[int](), dict[int, float]()
     evidence[list(active)] = -np.inf
     evidence[model.sizes < 10 * NOISE_FLOOR] = -np.inf
     for j in np.argsort(-evidence, kind="stable").tolist():
@@ -28,11 +28,10 @@ def minor_inputs(
         if evidence[j] < bar - _WITHIN_REACH:
             break
         test = ScoreTest(problem, model.without(j), [*active, *passed], main_only=_N_FUNCTIONS)
-        margin = significance(test, j, test.of_inputs([j])[j], bar, rng) - bar
-        chances[j] = admitting_rate(rate, margin)
-        if margin > 0:
+        margins[j] = significance(test, j, test.of_inputs([j])[j], bar, rng) - bar
+        if margins[j] > 0:
             passed.append(j)
-    return passed, chances
+    return margins
 
 
 def gap_fillers(

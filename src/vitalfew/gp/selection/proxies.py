@@ -1,13 +1,15 @@
 """Among correlated inputs, the first to be picked may only be a proxy for the real one."""
 
-from collections.abc import Set
+from collections.abc import Sequence, Set
 from dataclasses import replace
 
 import numpy as np
 
+from vitalfew.gp.model.inputs import Inputs
 from vitalfew.gp.model.likelihood import ExactFit
 from vitalfew.gp.model.problem import Problem
 
+STAND_IN_CORRELATION = 0.95
 _RELATED = 0.5  # squared rank correlation
 _MOST_RELATIVES = 10
 
@@ -29,6 +31,21 @@ def swap_proxies(problem: Problem, fit: ExactFit, known: Set[int]) -> ExactFit:
             if _is_better(problem, best, fit):
                 fit = best
     return fit
+
+
+def stand_ins(inputs: Inputs, active: Sequence[int]) -> dict[int, tuple[int, float]]:
+    """Other inputs that nearly repeat an active one: the closest, and the rank correlation."""
+    found = dict[int, tuple[int, float]]()
+    outside = sorted(set(range(len(inputs))) - set(active))
+    # In a few rows, unrelated inputs can agree closely by chance.
+    by_chance = 1 - (20 * len(inputs)) ** (-2 / max(inputs.n_rows - 2, 1))
+    for j in active:
+        overlaps = inputs.overlaps(j, outside)
+        for position in np.flatnonzero(overlaps > max(STAND_IN_CORRELATION**2, by_chance) - 1e-5):
+            correlation = min(float(np.sqrt(overlaps[position])), 1.0)
+            if correlation > found.get(outside[position], (j, 0))[1]:
+                found[outside[position]] = j, correlation
+    return found
 
 
 def _is_better(problem: Problem, new: ExactFit, old: ExactFit) -> bool:

@@ -14,8 +14,9 @@ from vitalfew.gp.model.problem import Problem
 from vitalfew.gp.model.rows import RowStructure, autocorrelated
 from vitalfew.gp.model.series import expand
 from vitalfew.gp.options import GpOptions
-from vitalfew.gp.selection.component import Component, complete, fit_component
+from vitalfew.gp.selection.component import Component, complete
 from vitalfew.gp.selection.designs import Factorial, proved_by_pairs
+from vitalfew.gp.selection.stages import polynomial_only, with_search
 from vitalfew.gp.selection.wild import wild_rows
 from vitalfew.inputs.space import Space
 
@@ -175,15 +176,18 @@ def select(
         expected = (sizes / sizes.max() + 0.01) ** _BORROWING if number else np.ones(len(inputs))
         sure = given | set(factorial.active(y, own_rate, rng) if factorial else [])
         is_major = number == 0 or (number < _MOST_SEARCHED and share > _SEARCHED_SHARE)
-        settings = own_rate, sure, first, expected, searches and is_major and not factorial, rng
-        converged, confirmed = fit_component(problem, *settings)
+        if factorial or not (searches and is_major):
+            stages = polynomial_only(problem, expected)
+        else:
+            stages = with_search(problem, expected, own_rate, sure, first, rng)
         # An odd value of a simulator is a finding, so only a table's is set aside.
-        if confirmed and space is None and sample.y.ndim == 1:
-            kept = np.delete(np.arange(len(y)), wild_rows(problem, confirmed.fit))
+        if stages.confirmed and space is None and sample.y.ndim == 1:
+            kept = np.delete(np.arange(len(y)), wild_rows(problem, stages.confirmed.fit))
             if len(kept) < len(y):
                 rows, inputs, structure = rows[kept], inputs.at(kept), structure.at(kept)
-                converged, confirmed = fit_component(Problem(inputs, y[kept], structure), *settings)
-        components.append(complete(converged, confirmed, sure, own_rate, rng))
+                problem = Problem(inputs, y[kept], structure)
+                stages = with_search(problem, expected, own_rate, sure, first, rng)
+        components.append(complete(stages, sure, own_rate, rng))
         sizes += share * components[-1].model.shrinkage.sizes + 1e-12
     is_design = factorial is not None
     return Selection(sample, space, inputs, rows, structure, is_design, expansion, components)
