@@ -7,7 +7,7 @@ from vitalfew.gp import figures, wording
 from vitalfew.gp.indices.positions import indices_by_position
 from vitalfew.gp.indices.shares import Shares
 from vitalfew.gp.options import GpOptions
-from vitalfew.gp.selection.select import Selection, select
+from vitalfew.gp.selection.select import select
 from vitalfew.result import GROUP_COLUMNS, Result, nothing_selected, selection_table
 
 METHOD = "gp"
@@ -17,18 +17,11 @@ def analyse(sample: Sample, options: GpOptions, seed: int) -> Result:
     """For a table."""
     if sample.obstacle:
         return nothing_selected(METHOD, sample.response, sample.all_inputs, sample.obstacle)
-    return describe(select(sample, options, seed), options, seed)
+    return describe(Shares(select(sample, options, seed), seed), options)
 
 
-def describe(
-    selection: Selection, options: GpOptions, seed: int, noise: float | None = None
-) -> Result:
-    """`noise` is a simulator's measured noise variance, summed over a series' positions."""
-    sample, rate, shares = (
-        selection.sample,
-        options.false_alarm_rate,
-        Shares(selection, seed, noise),
-    )
+def describe(shares: Shares, options: GpOptions) -> Result:
+    selection, sample, rate = shares.selection, shares.selection.sample, options.false_alarm_rate
     found = shares.table.assign(evidence=selection.evidence)
     found["selected"] = found.index.isin(selection.selected)
     notes = sample.left_out | wording.notes(selection)

@@ -10,6 +10,7 @@ from threadpoolctl import threadpool_limits
 from vitalfew.core.errors import UserError
 from vitalfew.core.selector import ResultSelector
 from vitalfew.gp.analyse import analyse, describe
+from vitalfew.gp.indices.shares import Shares
 from vitalfew.gp.model.emulator import Emulator
 from vitalfew.gp.options import GpOptions
 from vitalfew.gp.selection.select import select
@@ -66,7 +67,7 @@ class Screener(ResultSelector):
             with threadpool_limits(1, user_api="blas"):
                 selection = select(sample, options, seed)
                 self.emulator_ = selection.emulator
-                self._keep(describe(selection, options, seed))
+                self._keep(describe(Shares(selection, seed), options))
         return self
 
     def predict(self, X: Any, return_std: bool = False) -> Any:

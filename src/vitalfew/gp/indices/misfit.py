@@ -15,7 +15,7 @@ _PER_FOUND = 3.0  # missed variance per variance of the interactions and minor e
 _CHANCE = 0.45  # that what a table leaves unexplained is effects, and not noise
 _ORDERS = (1.5, 8.0)  # the range of how many inputs a missed effect has
 _ORDERS_OF_JUMPS = (3.0, 20.0)
-_JUMP_FREEDOM = 2.0  # a few outlying rows say little about the variance of rare jumps
+_OUTLYING_ROWS = 0.01  # the share of rows that tell the variance of rare jumps
 _PREFERENCE = 0.4  # an input's part in the misfit goes as this power of its total
 _UNEVENNESS = 1.0  # the shape of the gamma law about that
 
@@ -48,7 +48,8 @@ class Misfit:
             missed = (unexplained - noise).clip(0)
             jumps = outlying * missed / (unexplained + 1e-300)
             smooth = missed - jumps
-        factors = _JUMP_FREEDOM / rng.chisquare(_JUMP_FREEDOM, count)
+        freedom = max(_OUTLYING_ROWS * len(models[0].y), 2)
+        factors = freedom / rng.chisquare(freedom, count)
         parts = (totals / (totals.max() + 1e-300) + 1e-12) ** _PREFERENCE
         parts *= rng.gamma(_UNEVENNESS, size=totals.shape) + 1e-9
         orders = np.exp([rng.uniform(*np.log(ends), count) for ends in (_ORDERS, _ORDERS_OF_JUMPS)])

@@ -58,7 +58,7 @@ class Shares:
         """By input, the largest total first."""
         inputs, components = self.selection.inputs, self.selection.components
         first_order = interval(self._first_order / self.whole)
-        missed = self._misfit.of_each()
+        missed = self._misfit.of_each() * (1 - self.dependence.shares[:, None])
         total = self._with_misfit(self._total, missed)
         unshrunk = self._unshrunk_limits()
         joint = np.quantile((self._total - self._first_order + missed) / self.whole, 0.8, axis=1)
@@ -192,13 +192,13 @@ class Shares:
     def _unshrunk_limits(self) -> np.ndarray:
         """Upper limits that do not rest on the prior, which takes most inputs to be minor.
 
-        Without them, an input that matters but is not yet seen would get too low a limit.
+        Without them, an input that matters but is not yet selected would get too low a limit.
         """
         limits = np.zeros(len(self.selection.inputs))
         for model, (_, slope) in zip(self.models, self.slopes, strict=True):
             terms, cavities = model.shrinkage.terms, model.shrinkage.cavities
             is_line = ~terms.is_pair & (terms.degrees[:, 0] == 1)
-            is_line &= ~terms.involving(model.surface.process.inputs)
+            is_line &= ~terms.involving(self.selection.chosen)
             reach = np.abs(cavities.means) + Z_95 * np.sqrt(cavities.variances)
             limits[terms.inputs[is_line, 0]] += slope * reach[is_line] ** 2
         limits *= (1 - self.dependence.shares) / np.median(self.whole)

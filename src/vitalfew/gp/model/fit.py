@@ -63,7 +63,7 @@ def converge(
         scale = start.scale
     y, is_binary = problem.scales.apply(scale, problem.y), len(np.unique(problem.y)) == 2
     for number in range(_MOST_ROUNDS):
-        with_pairs = number > 0 or bool(fit.kernel.active)
+        with_pairs = number > 0 or bool(fit.kernel.active) or len(expected) < len(y) / 3
         shrinkage.refine(y, problem.scales.least_noise[scale], with_pairs)
         if number == _MOST_ROUNDS - 1:
             break

@@ -10,6 +10,7 @@ import numpy as np
 from scipy.linalg import blas, lapack
 
 from vitalfew.gp.model.kernel import NOISE_FLOOR, Design, Kernel
+from vitalfew.gp.model.regression import left_out_error
 from vitalfew.gp.model.warp import Scales
 
 _LONGEST_STEP = 2.5  # in the logarithm of any parameter
@@ -76,7 +77,7 @@ class ExactFit:
         shared = slice(self.design.n_row_features)
         variances = self.kernel.variances(self.design)[shared]
         of_rows = np.mean(self.design.features[:, shared] ** 2 @ variances)
-        return min(float(np.mean((self.alpha / self.precisions) ** 2) + of_rows), 1.0)
+        return min(left_out_error(self) + float(of_rows), 1.0)
 
     @property
     def is_exact(self) -> bool:

@@ -19,6 +19,7 @@ from vitalfew.gp.model.terms import Terms
 _N_SIZES = 14
 _LOCATIONS = np.arange(-40.0, 0)  # of the log size
 _TAIL_INDICES = np.array([0.1, 0.2, 0.35, 0.5, 0.7, 1.0, 1.5])
+_NOTABLE = 0.003
 _LARGE = 0.3  # no effect can be much larger, as a share of the response's variance
 # Dirichlet's prior on the mix of spectra. Most effects in simulators are nearly straight.
 _SPECTRUM_COUNTS = np.array([0.6, 0.3, 0.15, 0.08, 0.08], np.float32)
@@ -54,6 +55,10 @@ class Prior:
         spectra = _spectra(encoding, terms) * expected[:, None]
         self._variances = (spectra[:, :, None] * sizes).reshape(len(terms), -1).astype(np.float32)
         self._laws = _laws(sizes)
+        if not terms.is_pair[0]:
+            # Laws under which no input is likely to matter would hold a small table in their grip.
+            expected_count = is_first.sum() * self._laws[:, sizes > _NOTABLE].sum(axis=1)
+            self._laws = self._laws[expected_count > 0.1]
         self.mix = np.full(spectra.shape[1], 1 / spectra.shape[1], np.float32)
 
     def update(self, cavities: Cavities) -> tuple[np.ndarray, np.ndarray]:

@@ -22,15 +22,21 @@ class Problem:
     """`is_design` marks a factorial design that is small, or has aliases."""
 
     def __init__(
-        self, inputs: Inputs, y: np.ndarray, structure: RowStructure, is_design: bool = False
+        self,
+        inputs: Inputs,
+        y: np.ndarray,
+        structure: RowStructure,
+        is_design: bool = False,
+        is_noise_free: bool = False,
     ) -> None:
         self.inputs, self.y, self.structure, self.is_design = inputs, y, structure, is_design
         self._rows = np.sort(np.argsort(y, kind="stable")[spread_positions(len(y), EXACT_UP_TO)])
         # Rows of one block can agree exactly in a response that was never rounded.
-        is_rounded = len(np.unique(y)) < 0.9 * min(
-            (b.max() for b in structure.partitions), default=len(y) / 0.9
-        )
+        n_blocks = min((blocks.max() for blocks in structure.partitions), default=np.inf)
+        is_rounded = not is_noise_free and len(np.unique(y)) < 0.9 * n_blocks
         self.scales = Scales(y[self._rows], ties_are_rounding=is_rounded)
+        if is_noise_free and len(np.unique(y)) < len(y) / 2:
+            self.scales.log_weights[1:] = -np.inf  # a spike of equal values would dictate the scale
         self._of_rows = structure.encoded()
         self._steps: dict[int, np.ndarray] = {}
         self._shapes: dict[int, tuple[Shapes, Encoded]] = {}
@@ -57,13 +63,13 @@ class Problem:
 
     def without(self, fit: ExactFit, j: int) -> ExactFit:
         """Quick, unless input j may have stood in for noise that rows share."""
-        if j in self.structure:
+        if self.structure.has_long_runs(j):
             return self.fit(fit.kernel.without(j).adding([], fit.unexplained))
         return self.quick_fit(fit.kernel.without(j))
 
-    def add_step(self, j: int, low: float, high: float) -> None:
-        """Later fits let input j's effect jump between these two values."""
-        self._steps[j] = np.vstack([self.steps(j), [low, high]])
+    def set_steps(self, j: int, steps: np.ndarray) -> None:
+        """Later fits let input j's effect jump between each pair of values, (steps, 2)."""
+        self._steps[j] = steps
         self._shapes.pop(j, None)
 
     def steps(self, j: int) -> np.ndarray:

@@ -198,6 +198,11 @@ class Reduced:
         return self._full.information(functions) + returned @ returned.swapaxes(-1, -2)
 
 
+def left_out_error(fit: Residuals) -> float:
+    """The mean squared leave-one-out error."""
+    return float(np.mean((fit.alpha / fit.precisions) ** 2))
+
+
 def g_prior(n_terms: np.ndarray) -> np.ndarray:
     """Zellner's g for an effect at the edge of detection, spread over so many terms."""
     return 2 + 32 / np.maximum(n_terms, 1)

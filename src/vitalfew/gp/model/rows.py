@@ -72,6 +72,12 @@ class RowStructure:
         """Those whose copies must keep a structure."""
         return [*self.blocks_of, *self.serial]
 
+    def has_long_runs(self, j: int) -> bool:
+        """Whether input j has so few independent values that it can fit shared noise by chance."""
+        return j in self.serial or (
+            j in self.blocks_of and self.blocks_of[j].max() < self.n_rows / 3
+        )
+
     def __contains__(self, j: int) -> bool:
         return j in self.blocks_of or j in self.serial
 
@@ -110,6 +116,28 @@ class RowStructure:
         return np.argsort(ranks)[series.argsort(axis=1).argsort(axis=1)]
 
 
+def first_occurrences(inputs: Inputs, y: np.ndarray) -> np.ndarray:
+    """For each row, the first one that it repeats exactly, as repeats of a noise-free run do.
+
+    Such repeats add nothing. Rows that repeat by nature, among coarse inputs, are their own.
+    """
+    own = np.arange(len(y))
+    if len(np.unique(inputs.values[0])) == len(y):
+        return own
+    groups = _numbered(row_hashes(inputs.values).sum(axis=0))
+    firsts = np.unique(groups, return_index=True)[1]
+    is_fine = any(len(np.unique(values)) > max(len(firsts) / 2, 10) for values in inputs.values)
+    return firsts[groups] if is_fine and np.array_equal(y, y[firsts[groups]]) else own
+
+
+def row_hashes(values: np.ndarray) -> np.ndarray:
+    """For (inputs, rows). Rows agree in some inputs if these inputs' hashes have the same sum."""
+    hashes = pd.util.hash_array(values.ravel() + 0.0).reshape(values.shape)
+    return hashes * (
+        2 * np.random.default_rng(0).integers(2**62, size=(len(values), 1), dtype="u8") + 1
+    )
+
+
 def autocorrelated(inputs: Inputs, y: np.ndarray) -> frozenset[int]:
     """The inputs that drift in the rows' order, if that order is not merely a sorting."""
     n_rows = len(y)
@@ -141,8 +169,7 @@ class _Ties:
         """Replicates, with or without a column that numbers them, and each input's own ties."""
         found = []
         if len(self._tied) >= len(self._inputs) - 1:
-            hashes = pd.util.hash_array(self._codes.ravel()).reshape(self._codes.shape)
-            hashes *= np.random.default_rng(0).integers(2**62, size=(len(hashes), 1), dtype="u8")
+            hashes = row_hashes(self._codes)
             whole = hashes.sum(axis=0)
             options = [whole, *(whole - hashes[np.argsort(-self._chances)[:_MOST_CANDIDATES]])]
             found.append(min(map(_numbered, options), key=np.max))

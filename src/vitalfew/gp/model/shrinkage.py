@@ -17,7 +17,15 @@ from vitalfew.gp.model.kernel import NOISE_FLOOR
 from vitalfew.gp.model.likelihood import ExactFit
 from vitalfew.gp.model.prior import Cavities, Prior
 from vitalfew.gp.model.problem import Problem
-from vitalfew.gp.model.regression import Posterior, Reduced, Regression, Residuals, g_prior
+from vitalfew.gp.model.regression import (
+    Posterior,
+    Reduced,
+    Regression,
+    Residuals,
+    g_prior,
+    left_out_error,
+)
+from vitalfew.gp.model.shapes import N_SHAPES
 from vitalfew.gp.model.terms import Terms
 
 _BASE_DEGREE = 3  # of every input
@@ -54,12 +62,12 @@ class Shrinkage:
         noise, folds, self._is_design = self.noise, problem.structure.folds, problem.is_design
         start = (1 - _NOISE_SHARE) * fit.unexplained * expected / expected.sum()
         start[list(fit.kernel.active)] += fit.kernel.weights[1:].sum(axis=1).clip(0.01, 1)
-        self.weights = process.weights.copy()
+        self.weights, self._is_long = process.weights.copy(), problem.is_long
         self.row_weights = np.ones(inputs.n_rows)  # square roots of each row's relative precision
         self.expected, self._folds = expected, folds
         self._base = Terms.of_singles(inputs.encoding, _BASE_DEGREE * (expected > 0))
         self._base_values = self._base.evaluate(inputs.encoding, inputs.values, inputs.n_rows)
-        self.terms = self._base
+        self.terms, self._unexplained = self._base, fit.unexplained
         variances = start[self.terms.inputs[:, 0]] * 0.2 ** (
             self.terms.degrees[:, 0].clip(1, 3) - 1
         )
@@ -75,13 +83,15 @@ class Shrinkage:
 
     @property
     def left_out_error(self) -> float:
-        return float(np.mean((self.posterior.alpha / self.posterior.precisions) ** 2))
+        return left_out_error(self.posterior)
 
     def continue_from(self, other: "Shrinkage") -> None:
         """Starts from a polynomial that was fitted without this process, which must earn its part."""
         self.terms, self.sites, self.noise = other.terms, other.sites, other.noise
         self.means, self.variances, self._errors = other.means, other.variances, other._errors
+        self._unexplained = other.noise
         self.row_weights, self._priors = other.row_weights, other._priors
+        self.weights[: 1 + N_SHAPES] = other.weights[: 1 + N_SHAPES]
 
     def refine(self, y: np.ndarray, least_noise: float, with_pairs: bool) -> None:
         """Chooses the terms anew, then updates all sites and variances a few times."""
@@ -93,6 +103,7 @@ class Shrinkage:
             self._update_sites()
             self._update_variances(max(least_noise, NOISE_FLOOR))
         self._condition(regression, y, is_first=False)
+        self._unexplained = self.noise
 
     def evidence(self) -> np.ndarray:
         """For each input, the log Bayes factor for an effect of its own on top of all the rest."""
@@ -148,7 +159,7 @@ class Shrinkage:
 
         terms = self._base + extra
         before = pd.Index(self.terms.keys).get_indexer(pd.Index(terms.keys))
-        fresh = 0.3 * self.noise / max(len(extra), self.inputs.n_rows)
+        fresh = 0.3 * self._unexplained / max(len(extra), 1)
 
         def carried(values: np.ndarray, default: float) -> np.ndarray:
             return np.where(before < 0, default, values[before])
@@ -203,7 +214,8 @@ class Shrinkage:
             np.append(self.process.spectra @ self.weights + 1e-16, variances),
             self.noise,
         )
-        if is_first:
+        # With dependent rows, the terms' information does not change in step as the noise does.
+        if is_first or (self._folds is not None and not self._is_long):
             self._relative_information = self._information_of_all() / posterior.trace
             self._design_effect = self._estimate_design_effect()
         information = self._relative_information * posterior.trace
@@ -257,7 +269,12 @@ class Shrinkage:
         posterior, spectra = self.posterior, self.process.spectra
         earned = self.weights * (posterior.scores[: len(spectra)] ** 2 @ spectra)
         used = self.weights * (posterior.feature_information[: len(spectra)] @ spectra)
-        self.weights[1:] *= (earned / (used + _PART_PENALTY))[1:].clip(0.1, 10)
+        factors = earned / (used + _PART_PENALTY)
+        shared = slice(
+            1, 1 + N_SHAPES
+        )  # noise that rows share is noise, and need not earn its place
+        factors[shared] = (earned[shared] + _NOISE_COUNT / 2) / (used[shared] + _NOISE_COUNT / 2)
+        self.weights[1:] *= factors[1:].clip(0.1, 10)
         ratio = (self.noise * posterior.alpha @ posterior.alpha + _NOISE_COUNT) / (
             self.noise * posterior.trace
         )

@@ -82,7 +82,7 @@ def _result(assessment: Assessment, limit: wording.Limit | None) -> Result:
     response, sample, proved = assessment.response, assessment.sample, assessment.hunts.proved
     groups, more_runs = measured_groups(response), _more_runs(assessment) if limit else 0
     if assessment.selection:
-        result = describe(assessment.selection, assessment.options, assessment.seed, response.noise)
+        result = describe(assessment.shares, assessment.options)
         result.explained = assessment.explained
     else:
         reason = (sample.obstacle or "too few runs") if len(sample.y) else "no run gave a value"

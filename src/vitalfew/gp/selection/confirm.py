@@ -75,16 +75,22 @@ class Confirmation:
             if len(new) < _MANY:
                 return fit
 
-    def admit_cliff(self, fit: ExactFit) -> ExactFit:
-        """With the input at whose end a few rows jump, if there is one. It needs no other test."""
+    def admit_cliff(self, fit: ExactFit, errors: np.ndarray | None = None) -> ExactFit:
+        """With the input at whose end the errors jump, if there is one. It needs no other test.
+
+        By default the errors are those of `fit`.
+        """
         problem = self._problem
         if fit.is_exact:
             return fit
-        strength, j, low, high = best_edge(problem, problem.residuals(fit), problem.outside(fit))
+        if errors is None:
+            residuals = problem.residuals(fit)
+            errors = residuals.alpha / np.sqrt(residuals.precisions)
+        strength, j, low, high = best_edge(problem, errors, problem.outside(fit))
         if strength < holm_bar(1, _EDGES_LEVEL * self._rate):
             return fit
         self.known.add(j)
-        problem.add_step(j, low, high)
+        problem.set_steps(j, np.array([[low, high]]))
         return problem.adding(fit, [j])
 
     def _bar(self, n_in_doubt: int) -> float:

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
-import pandas as pd
 from scipy.special import gammaln
 
 from vitalfew.gp.model.inputs import Inputs
+from vitalfew.gp.model.rows import row_hashes
 
 _MOST_LEVELS = 5
 _SMALL, _LARGEST = 32, 512  # rows
@@ -97,8 +97,7 @@ def proved_by_pairs(inputs: Inputs, y: np.ndarray) -> list[int]:
     """
     if any(len(np.unique(values)) == len(y) for values in inputs.values[:2]):
         return []
-    hashes = pd.util.hash_array(inputs.values.ravel() + 0.0).reshape(inputs.values.shape)
-    hashes *= np.random.default_rng(0).integers(2**62, size=(len(hashes), 1), dtype="u8")
+    hashes = row_hashes(inputs.values)
     whole = hashes.sum(axis=0)
     repeated, n_repeats = _changes(whole, y)
     if repeated > 0:

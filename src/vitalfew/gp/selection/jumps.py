@@ -7,14 +7,14 @@ from scipy.special import gammaln
 
 from vitalfew.gp.model.likelihood import ExactFit
 from vitalfew.gp.model.problem import Problem
-from vitalfew.gp.model.regression import Residuals
+from vitalfew.gp.model.regression import Residuals, left_out_error
 
 _MOST_STEPS = 4  # of one input
 _THRESHOLDS_TRIED = 4
 _STEP_PENALTY = 3.0  # log likelihood, beyond that for the choice of input and threshold
 _EDGE_ROWS = np.arange(2, 7)
 _EDGE_CHANCES = np.array([0.6, 0.2, 0.1, 0.05, 0.05])  # longer edges are clear by a wide margin
-_OUTLYING = 5.0  # robust standard deviations
+_OUTLYING = 4.5  # robust standard deviations
 
 
 def with_steps(problem: Problem, fit: ExactFit) -> ExactFit:
@@ -32,22 +32,28 @@ def with_steps(problem: Problem, fit: ExactFit) -> ExactFit:
         clear = [step for step in clear if step[1] not in problem.steps(step[0])[:, 0]]
         if not clear:
             break
-        for step in clear:
-            problem.add_step(*step)
-        fit = problem.fit(fit.kernel.with_steps_in([j for j, _, _ in clear], fit.unexplained))
+        before = {j: problem.steps(j) for j, _, _ in clear}
+        for j, low, high in clear:
+            problem.set_steps(j, np.vstack([before[j], [low, high]]))
+        trial = problem.fit(fit.kernel.with_steps_in(list(before), fit.unexplained))
+        # A step that only shields an odd row does not help to predict the rows beside it.
+        if left_out_error(problem.residuals(trial)) > left_out_error(residuals):
+            for j, steps in before.items():
+                problem.set_steps(j, steps)
+            break
+        fit = trial
     return fit
 
 
 def best_edge(
-    problem: Problem, fit: Residuals, which: Sequence[int]
+    problem: Problem, errors: np.ndarray, which: Sequence[int]
 ) -> tuple[float, int, float, float]:
-    """The input whose last few values have the outlying residuals: a cliff at its range's end.
+    """The input whose last few values have the outlying errors: a cliff at its range's end.
 
     Gives the significance, allowing for all that was tried, the input, and the values around the
     jump. The p-value counts arrangements of the rows, so it holds for any noise.
     """
     inputs, best = problem.inputs, (0.0, -1, 0.0, 0.0)
-    errors = fit.alpha / np.sqrt(fit.precisions)
     errors = errors - np.median(errors)
     is_outlying = np.abs(errors) > _OUTLYING * 1.48 * np.median(np.abs(errors))
     numeric = [j for j in which if j not in inputs.levels and j not in problem.structure]

@@ -8,6 +8,7 @@ import numpy as np
 from vitalfew.gp.model.inputs import Inputs
 from vitalfew.gp.model.likelihood import ExactFit
 from vitalfew.gp.model.problem import Problem
+from vitalfew.gp.model.regression import left_out_error
 
 STAND_IN_CORRELATION = 0.95
 _RELATED = 0.5  # squared rank correlation
@@ -53,8 +54,4 @@ def _is_better(problem: Problem, new: ExactFit, old: ExactFit) -> bool:
         return False
     if not problem.is_long:
         return True
-    new_error, old_error = (
-        np.mean((residuals.alpha / residuals.precisions) ** 2)
-        for residuals in map(problem.residuals, (new, old))
-    )
-    return bool(new_error < old_error)
+    return left_out_error(problem.residuals(new)) < left_out_error(problem.residuals(old))

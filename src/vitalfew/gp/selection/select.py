@@ -11,7 +11,7 @@ from vitalfew.core.dataset import Sample
 from vitalfew.gp.model.emulator import Emulator, Expansion
 from vitalfew.gp.model.inputs import Inputs
 from vitalfew.gp.model.problem import Problem
-from vitalfew.gp.model.rows import RowStructure, autocorrelated
+from vitalfew.gp.model.rows import RowStructure, autocorrelated, first_occurrences
 from vitalfew.gp.model.series import expand
 from vitalfew.gp.options import GpOptions
 from vitalfew.gp.selection.component import Component, complete
@@ -33,7 +33,8 @@ class Selection:
     sample: Sample
     space: Space | None
     inputs: Inputs
-    rows: np.ndarray  # the others are wild
+    originals: np.ndarray  # for each row of the sample, the first one that it repeats exactly
+    rows: np.ndarray  # the other originals are wild
     structure: RowStructure
     is_design: bool
     expansion: Expansion
@@ -41,7 +42,7 @@ class Selection:
 
     @property
     def wild_rows(self) -> np.ndarray:
-        return np.setdiff1d(np.arange(len(self.sample.y)), self.rows)
+        return np.setdiff1d(self.originals, self.rows)
 
     @cached_property
     def chosen(self) -> list[int]:
@@ -137,7 +138,7 @@ class Selection:
         predicted[self.rows] = self.expansion.centre + scores @ self.expansion.loadings
         if len(self.wild_rows):
             predicted[self.wild_rows, 0] = self.emulator.predict(self.sample.X.iloc[self.wild_rows])
-        return predicted.reshape(self.sample.y.shape)
+        return predicted[self.originals].reshape(self.sample.y.shape)
 
 
 def select(
@@ -157,13 +158,17 @@ def select(
     """
     rng, rate = np.random.default_rng(seed), options.false_alarm_rate
     inputs = Inputs(sample.X, space and _population(space, rng))
-    scores, expansion = expand(sample.y, sample.positions)
-    rows, structure = _arranged(inputs, scores[0], sample.blocks, is_table=space is None)
-    inputs, scores = inputs.at(rows), scores[:, rows]
+    originals = first_occurrences(inputs, sample.y)
+    rows = np.unique(originals)
+    scores, expansion = expand(sample.y[rows], sample.positions)
+    blocks = None if sample.blocks is None else sample.blocks[rows]
+    order, structure = _arranged(inputs.at(rows), scores[0], blocks, is_table=space is None)
+    rows, inputs, scores = rows[order], inputs.at(rows[order]), scores[:, order]
     place = {name: j for j, name in enumerate(inputs.names)}
     first = list(dict.fromkeys(place[name] for name in [*known, *start] if name in place))
     given = {place[name] for name in known if name in place}
-    given |= set(proved_by_pairs(inputs, scores[0]))
+    proved = proved_by_pairs(inputs, scores[0])
+    given |= set(proved)
     first += sorted(given - set(first))
     factorial = Factorial.find(inputs)
 
@@ -172,7 +177,7 @@ def select(
     for number, (y, share) in enumerate(zip(scores, shares, strict=True)):
         # Half of the rate is spread by variance, and half evenly.
         own_rate = rate * (share + 1 / len(shares)) / 2
-        problem = Problem(inputs, y, structure, is_design=factorial is not None)
+        problem = Problem(inputs, y, structure, factorial is not None, is_noise_free=bool(proved))
         expected = (sizes / sizes.max() + 0.01) ** _BORROWING if number else np.ones(len(inputs))
         sure = given | set(factorial.active(y, own_rate, rng) if factorial else [])
         is_major = number == 0 or (number < _MOST_SEARCHED and share > _SEARCHED_SHARE)
@@ -181,7 +186,7 @@ def select(
         else:
             stages = with_search(problem, expected, own_rate, sure, first, rng)
         # An odd value of a simulator is a finding, so only a table's is set aside.
-        if stages.confirmed and space is None and sample.y.ndim == 1:
+        if stages.confirmed and not (space or proved) and sample.y.ndim == 1:
             kept = np.delete(np.arange(len(y)), wild_rows(problem, stages.confirmed.fit))
             if len(kept) < len(y):
                 rows, inputs, structure = rows[kept], inputs.at(kept), structure.at(kept)
@@ -190,7 +195,9 @@ def select(
         components.append(complete(stages, sure, own_rate, rng))
         sizes += share * components[-1].model.shrinkage.sizes + 1e-12
     is_design = factorial is not None
-    return Selection(sample, space, inputs, rows, structure, is_design, expansion, components)
+    return Selection(
+        sample, space, inputs, originals, rows, structure, is_design, expansion, components
+    )
 
 
 def _population(space: Space, rng: np.random.Generator) -> pd.DataFrame:

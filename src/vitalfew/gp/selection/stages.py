@@ -11,7 +11,7 @@ from vitalfew.gp.model.likelihood import ExactFit
 from vitalfew.gp.model.problem import Problem
 from vitalfew.gp.selection.candidates import distinct
 from vitalfew.gp.selection.confirm import Confirmation, Confirmed
-from vitalfew.gp.selection.jumps import best_edge, with_steps
+from vitalfew.gp.selection.jumps import with_steps
 from vitalfew.gp.selection.products import best_pair
 from vitalfew.gp.selection.proxies import stand_ins
 from vitalfew.gp.selection.score_test import ScoreTest
@@ -27,7 +27,7 @@ _FAINT = 2.0  # evidence below which the polynomial has missed an input
 _DECISIVE, _HOPELESS = 0.6, 0.9
 _DENSE_ERRORS = (0.003, 0.5)  # a polynomial that is more exact, or poorer, says too little
 _DENSE_TAIL = 0.5  # the minor effects' variance over the noise
-_HINT = 2.0  # significance of a pair or a cliff that is worth a search
+_HINT = 2.0  # significance of a pair that is worth a search
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,11 @@ def with_search(
     evidence, strengths = polynomial.shrinkage.evidence(), polynomial.shrinkage.strengths()
     only_in_pairs = np.flatnonzero((strengths > _STRONG) & (evidence < penalty)).tolist()
     clear = distinct(problem.inputs, evidence, _PROMISING * penalty, _MOST_TO_START)
-    fit = _starting(problem, confirmation.admit_cliff(empty), [*start, *only_in_pairs, *clear])
+    posterior = polynomial.shrinkage.posterior
+    errors = posterior.alpha / posterior.precisions / polynomial.shrinkage.row_weights
+    fit = _starting(
+        problem, confirmation.admit_cliff(empty, errors), [*start, *only_in_pairs, *clear]
+    )
     fit = with_steps(problem, fit)
     if not only_in_pairs and _is_dense(polynomial, fit, penalty):
         return Stages(polynomial, None)
@@ -106,6 +110,5 @@ def _is_dense(polynomial: Converged, fit: ExactFit, penalty: float) -> bool:
     everyone = range(len(problem.inputs))
     return (
         best_pair(problem.inputs, model.posterior, everyone)[1] < _HINT
-        and best_edge(problem, model.posterior, everyone)[0] < _HINT
         and ScoreTest(problem, model.posterior, active[:4]).of_inputs(everyone).max() < penalty
     )
