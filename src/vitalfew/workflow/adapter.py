@@ -7,6 +7,9 @@
 - Snakemake shows its targets only after the Snakefile has been read, and the paper's rules are too
   costly to define every time. For `snakemake paper` alone, `Controller.names_target` therefore
   looks at the command line. `vitalfew paper` and a study's rules do not depend on it.
+- While jobs wait for a core, each finished job leaves the scheduler polling once more each second,
+  for the sake of its limit on job submissions. No flag lifts that limit, so `Controller` does where
+  jobs run locally. Otherwise the cost grows with the square of the number of rounds.
 - The command runs Snakemake in its own process, so that ending one ends the other, and follows it
   through the events of Snakemake's interface for logger plugins.
 
@@ -23,6 +26,8 @@ from pathlib import Path
 from typing import Any
 
 from vitalfew.core.errors import UserError
+
+_DEFAULT_RATE_LIMIT = (100, 1)  # Snakemake's, in jobs and seconds; one that the user sets is kept
 
 
 class Controller:
@@ -69,6 +74,7 @@ class Controller:
             nonlocal is_pending
             if is_pending and _event(record) == "job_started" and self._is_starting(logs):
                 is_pending = False
+                self._stop_local_polling()
                 try:
                     action()
                 except (UserError, OSError) as error:
@@ -77,6 +83,13 @@ class Controller:
             return True
 
         logger.addFilter(listen)
+
+    def _stop_local_polling(self) -> None:
+        limit = self._workflow.scheduling_settings.max_jobs_per_timespan
+        is_default = limit and (limit.max_jobs, limit.timespan) == _DEFAULT_RATE_LIMIT
+        if self._workflow.local_exec and is_default:
+            self._workflow.scheduler.job_rate_limiter = None
+            self._workflow.scheduler.resources["_job_count"] = sys.maxsize
 
     def _is_starting(self, logs: Path) -> bool:
         jobs = self._workflow.scheduler.running
