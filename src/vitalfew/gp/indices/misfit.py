@@ -48,7 +48,7 @@ class Misfit:
             missed = (unexplained - noise).clip(0)
             jumps = outlying * missed / (unexplained + 1e-300)
             smooth = missed - jumps
-        freedom = max(_OUTLYING_ROWS * len(models[0].y), 2)
+        freedom = max(_OUTLYING_ROWS * len(models[0].y), 3)
         factors = freedom / rng.chisquare(freedom, count)
         parts = (totals / (totals.max() + 1e-300) + 1e-12) ** _PREFERENCE
         parts *= rng.gamma(_UNEVENNESS, size=totals.shape) + 1e-9

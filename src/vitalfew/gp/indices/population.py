@@ -43,8 +43,13 @@ class Population:
         if self.inputs.encoding.is_uniform[j]:
             return 4 / n_rows**2
         counts = np.unique(self.inputs.values[j], return_counts=True)[1]
-        is_balanced = len(counts) <= n_rows / 4 and np.ptp(counts) <= 1  # so it was designed
-        return 0 if is_balanced else max(kurtosis - 1, 0) / n_rows
+        # Levels that come equally often, but for a base level or a centre, were designed.
+        others = np.sort(counts)[: -1 if len(counts) > 2 else None]
+        return (
+            0
+            if len(counts) <= n_rows / 4 and np.ptp(others) <= (len(others) == len(counts))
+            else max(kurtosis - 1, 0) / n_rows
+        )
 
     def _draw(self) -> np.ndarray:
         units = self._even_units(_POINTS)

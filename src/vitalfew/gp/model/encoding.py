@@ -66,6 +66,7 @@ class Encoding:
             if j not in warps and j not in categories:
                 scales = Scales(ordered[j, spread_positions(counts[j], 200)])
                 warps[int(j)] = scales.warps[int(scales.log_weights.argmax())]
+        warps = {j: warp for j, warp in warps.items() if warp.kind != "plain"}
         for j, warp in warps.items():
             ordered[j], ranges[j] = warp.apply(ordered[j]), warp.apply(ranges[j])
 
@@ -81,7 +82,6 @@ class Encoding:
             unit = (ordered[chunk] - ranges[chunk, :1]) / np.diff(ranges[chunk])
             mixing[chunk] = _orthonormalising(legendre(unit, MOST_DEGREE))
         contrasts = {j: _contrasts(values[j]) for j in categories}
-        warps = {j: warp for j, warp in warps.items() if warp.kind != "plain"}
         return cls(warps, ranges, is_uniform, mixing, contrasts)
 
     def unit(self, which: Sequence[int] | np.ndarray, values: np.ndarray) -> np.ndarray:

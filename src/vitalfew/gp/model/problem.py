@@ -67,9 +67,9 @@ class Problem:
             return self.fit(fit.kernel.without(j).adding([], fit.unexplained))
         return self.quick_fit(fit.kernel.without(j))
 
-    def set_steps(self, j: int, steps: np.ndarray) -> None:
-        """Later fits let input j's effect jump between each pair of values, (steps, 2)."""
-        self._steps[j] = steps
+    def add_step(self, j: int, low: float, high: float) -> None:
+        """Later fits let input j's effect jump between these two values."""
+        self._steps[j] = np.vstack([self.steps(j), [low, high]])
         self._shapes.pop(j, None)
 
     def steps(self, j: int) -> np.ndarray:

@@ -118,7 +118,8 @@ class Shrinkage:
                 np.bincount(owners, amounts * (degrees <= highest), len(self.inputs))
                 for amounts in (1, squares)
             )
-            g = g_prior(count)
+            g, n_rows = g_prior(count), self.inputs.n_rows
+            total = n_rows * np.log1p(total / n_rows)  # as the noise is estimated too
             factors.append(0.5 * (total * g / (1 + g) - count * np.log1p(g)))
         return logsumexp(factors, axis=0, b=np.array([*_HIGHEST_DEGREES.values()])[:, None])
 

@@ -90,7 +90,7 @@ class Confirmation:
         if strength < holm_bar(1, _EDGES_LEVEL * self._rate):
             return fit
         self.known.add(j)
-        problem.set_steps(j, np.array([[low, high]]))
+        problem.add_step(j, low, high)
         return problem.adding(fit, [j])
 
     def _bar(self, n_in_doubt: int) -> float:

@@ -7,13 +7,15 @@ from scipy.special import gammaln
 
 from vitalfew.gp.model.likelihood import ExactFit
 from vitalfew.gp.model.problem import Problem
-from vitalfew.gp.model.regression import Residuals, left_out_error
+from vitalfew.gp.model.regression import Residuals
 
 _MOST_STEPS = 4  # of one input
 _THRESHOLDS_TRIED = 4
 _STEP_PENALTY = 3.0  # log likelihood, beyond that for the choice of input and threshold
+_ROW_ALLOWANCE = 2.0  # the factor by which one row may raise the evidence for a step
 _EDGE_ROWS = np.arange(2, 7)
 _EDGE_CHANCES = np.array([0.6, 0.2, 0.1, 0.05, 0.05])  # longer edges are clear by a wide margin
+_ALIKE = 0.35  # the smallest error beyond a cliff, over the largest
 _OUTLYING = 4.5  # robust standard deviations
 
 
@@ -32,16 +34,9 @@ def with_steps(problem: Problem, fit: ExactFit) -> ExactFit:
         clear = [step for step in clear if step[1] not in problem.steps(step[0])[:, 0]]
         if not clear:
             break
-        before = {j: problem.steps(j) for j, _, _ in clear}
         for j, low, high in clear:
-            problem.set_steps(j, np.vstack([before[j], [low, high]]))
-        trial = problem.fit(fit.kernel.with_steps_in(list(before), fit.unexplained))
-        # A step that only shields an odd row does not help to predict the rows beside it.
-        if left_out_error(problem.residuals(trial)) > left_out_error(residuals):
-            for j, steps in before.items():
-                problem.set_steps(j, steps)
-            break
-        fit = trial
+            problem.add_step(j, low, high)
+        fit = problem.fit(fit.kernel.with_steps_in([j for j, _, _ in clear], fit.unexplained))
     return fit
 
 
@@ -67,7 +62,8 @@ def best_edge(
             weakest = np.minimum.accumulate(errors[rows] * np.sign(errors[rows[0]]))
             for k, chance in zip(_EDGE_ROWS, _EDGE_CHANCES, strict=True):
                 last, first_other = inputs.values[j, rows[k - 1 : k + 1]]
-                if weakest[k - 1] < sizes[-is_outlying.sum()] or not abs(last - first_other) > 0:
+                least = max(sizes[-is_outlying.sum()], _ALIKE * np.abs(errors[rows[:k]]).max())
+                if weakest[k - 1] < least or not abs(last - first_other) > 0:
                     continue
                 rivals = len(sizes) - np.searchsorted(sizes, weakest[k - 1])
                 significance = _log_choose(len(sizes), k) - _log_choose(rivals, k)
@@ -92,8 +88,16 @@ def _best_step(values: np.ndarray, fit: Residuals) -> tuple[float, float, float]
     )
     steps = (values < ordered[below[tried], None]) - below[tried, None] / n_rows * ~np.isnan(values)
     squares = scores[tried] ** 2 / (fit.information(steps[:, None]).ravel() + 1e-9)
-    freedom, cut = len(values) - 1, below[tried[squares.argmax()]]
-    gain = -0.5 * freedom * np.log1p(-min(squares.max() / freedom, 0.999))
+    cut = below[tried[squares.argmax()]]
+    # The step must hold without any one of the rows beside it, or it only shields an odd row.
+    beside = order[cut - 2 : cut + 2]
+    stack = np.vstack([steps[squares.argmax()], np.arange(len(values)) == beside[:, None]])
+    information, alpha = fit.information(stack[None])[0], fit.alpha[beside]
+    slopes = information[0, 1:] / information.diagonal()[1:]
+    without = (scores[tried[squares.argmax()]] - slopes * alpha) ** 2
+    without /= (information[0, 0] - slopes * information[0, 1:]).clip(1e-9)
+    freedom, square = len(values) - 1, min(squares.max(), _ROW_ALLOWANCE * without.min())
+    gain = -0.5 * freedom * np.log1p(-min(square / freedom, 0.999))
     return float(gain), ordered[cut - 1], ordered[cut]
 
 
