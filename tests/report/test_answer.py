@@ -55,6 +55,8 @@ def test_minor_inputs_are_counted_and_not_named():
     assert finding(result) == (
         "2 of the 5 inputs matter for y: a and b. 2 more matter a little, under 1% each."
     )
+    result.explained = 0.52
+    assert explanation(result) == "Together all 4 explain 52% of the variance."
 
 
 def test_an_input_that_others_can_replace_is_not_minor():
@@ -91,15 +93,25 @@ def test_a_rounded_bound_still_holds(bound):
     assert bound - 1e-9 <= float(percent_up(bound)[:-1]) / 100 <= 1.11 * bound + 1e-4
 
 
-def test_the_headline_and_the_chart_account_for_the_whole_variance():
-    fit = {"explained": 0.9, "details": {"selected_share": 0.8}}
+def chart_of(result):
+    data = figures_of(result)[0].data
+    return dict(zip(data["label"], data["value"], strict=True))
+
+
+def test_the_chart_shows_large_unselected_inputs_and_the_remainder():
+    fit = {"explained": 0.83, "details": {"selected_share": 0.8}}
     result = result_of(list("abcde"), list("ab"), totals=[0.6, 0.2, 0.02, 0.005, 0.004], **fit)
     assert explanation(result) == "Together they explain 80% of the variance."
-    chart = figures_of(result)[0].data
-    assert dict(zip(chart["label"], chart["value"], strict=True)) == pytest.approx(
-        {"a": 0.6, "b": 0.2, "c": 0.02, "2 other inputs": 0.08, "Noise, or not explained": 0.1}
+    assert chart_of(result) == pytest.approx(
+        {"a": 0.6, "b": 0.2, "c": 0.02, "2 other inputs": 0.009, "Noise, or not explained": 0.17}
     )
-    assert chart["selected"].tolist() == [True, True, False, False, False]
+    assert figures_of(result)[0].data["selected"].tolist() == [True, True, False, False, False]
+
+
+def test_a_studys_chart_has_the_measured_share_of_the_discarded_inputs():
+    details = {"check": {"estimate": 0.03}}
+    result = result_of(list("abc"), ["a"], totals=[0.9, 0.005, 0.004], details=details)
+    assert chart_of(result) == {"a": 0.9, "2 other inputs": 0.03}
 
 
 def test_the_method_that_limits_false_picks_gives_the_answer_whatever_its_name():

@@ -152,11 +152,13 @@ def test_no_column_is_clipped(browser, report, media, viewport):
 
 
 def test_the_grid_leads_to_each_response(browser, tmp_path):
-    results = [result_of(["a", "b"], [name], response=f"y_{name}", trust=name) for name in "ab"]
+    results = [result_of(["parameter", "b"], ["parameter"], response=f"y_{k}") for k in range(11)]
+    results.append(result_of(["parameter", "b"], ["b"], response="y_b"))
     write_report(tmp_path, source_of(), results)
-    page, faults = load(browser, tmp_path / "report.html")
+    page, faults = load(browser, tmp_path / "report.html", viewport=PHONE)
     answer = page.get_by_text("1 of the 2 inputs matters for y_b: b.")
     assert answer.is_hidden()
+    assert page.locator(".shares tbody tr").first.bounding_box()["height"] < 40
     page.locator(".shares").get_by_text("y_b").click()
     assert answer.is_visible()
     assert faults == []

@@ -3,7 +3,7 @@
 import math
 
 MINOR_SHARE = 0.01  # an input below this is counted in the headline, not named
-_LEAST, _MOST = 0.0001, 0.999  # beyond these, more digits would claim too much
+LEAST_SHARE, _MOST = 0.0001, 0.999  # beyond these, more digits would claim too much
 
 
 def percent(share: float) -> str:
@@ -12,8 +12,8 @@ def percent(share: float) -> str:
         return ""
     if share <= 0:
         return "0%"
-    if share < _LEAST:
-        return f"<{_LEAST:.2%}"
+    if share < LEAST_SHARE:
+        return f"<{LEAST_SHARE:.2%}"
     if _MOST < share <= 1:
         return f">{_MOST:.1%}"
     return f"{share:.{_decimals(share)}%}"
@@ -24,7 +24,7 @@ def percent_up(bound: float) -> str:
     if not math.isfinite(bound):
         return ""
     steps = 10 ** (2 + _decimals(bound))
-    rounded = max(math.ceil(round(bound * steps, 9)) / steps, _LEAST)
+    rounded = max(math.ceil(round(bound * steps, 9)) / steps, LEAST_SHARE)
     return f"{rounded:.{_decimals(rounded)}%}"
 
 

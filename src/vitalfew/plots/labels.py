@@ -48,7 +48,9 @@ def wrapped(text: str, columns: int) -> str:
     """Lines of at most `columns` Latin letters, or half as many East Asian ones."""
     text = shorten(printable(text), 2 * LONGEST_NAME)
     has_wide_letters = any(unicodedata.east_asian_width(letter) in "WF" for letter in text)
-    return _Wrapper(columns // 2 if has_wide_letters else columns).fill(text)
+    columns //= 1 + has_wide_letters
+    words_fit = all(len(word) <= columns for word in text.split())
+    return (textwrap.TextWrapper if words_fit else _Wrapper)(columns).fill(text)
 
 
 def wrapped_names(names: Iterable[object], columns: int) -> list[str]:

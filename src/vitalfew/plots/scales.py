@@ -8,7 +8,6 @@ from numpy.typing import ArrayLike
 from vitalfew.plots.labels import short_names
 
 LINE = 0.17  # inches that a line of text needs
-_DECADES_FOR_LOG = 2.5
 _FEWEST_LOG_TICKS = 2
 _LEAST_TO_JUDGE_OUTLIERS = 10
 _OUTLIER_REACH = 4  # times the range of the central 90% of the values
@@ -19,12 +18,12 @@ def finite(*arrays: ArrayLike) -> np.ndarray:
     return values[np.isfinite(values)]
 
 
-def spans_decades(values: ArrayLike) -> bool:
+def spans_decades(values: ArrayLike, decades: float = 2.5) -> bool:
     """Whether a linear axis would crowd most of the values into its first tenth."""
     values = finite(values)
     if len(values) == 0 or values.min() <= 0:
         return False
-    is_wide = np.ptp(np.log10(values)) > _DECADES_FOR_LOG
+    is_wide = np.ptp(np.log10(values)) > decades
     return bool(is_wide and np.median(values) < 0.1 * values.max())
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
+from vitalfew.core.shares import LEAST_SHARE
 from vitalfew.plots import scales
 from vitalfew.plots.labels import legend_names, wrapped
 from vitalfew.plots.points import dot, draw_cloud, jittered
@@ -15,6 +16,7 @@ from vitalfew.result import Figure
 
 _HEIGHT = 3.5
 _MOST_POINTS = 3000
+_DECADES_FOR_LOG = 1.5  # so that a curve from 100% can be read at 1%
 _MOST_NAMED_SERIES = 30  # five markers and six colours give so many a look of their own
 _DASHED: dict[str, Any] = {"linestyle": (0, (4, 3)), "color": INK, "linewidth": 1.0}
 
@@ -61,7 +63,9 @@ def cp(drawn: StyledFigure, figure: Figure) -> list[str]:
 def steps(drawn: StyledFigure, figure: Figure) -> list[str]:
     data = figure.data.reindex(columns=["x", "y", "series"])
     x, y = data[["x", "y"]].to_numpy(float).T
-    is_log = scales.spans_decades(y)
+    is_floored = figure.is_share and bool((y < LEAST_SHARE).any())
+    y = np.maximum(y, LEAST_SHARE) if is_floored else y
+    is_log = scales.spans_decades(y, _DECADES_FOR_LOG)
     axes = _add_axes(drawn, figure.x_label, figure.y_label + " (logarithmic axis)" * is_log)
     series, names = pd.factorize(data["series"].astype(object).fillna(""))
     looks = zip(legend_names(names), cycle(SERIES_COLOURS), cycle("osD^v"), strict=False)
@@ -77,7 +81,7 @@ def steps(drawn: StyledFigure, figure: Figure) -> list[str]:
         axes.set_ylim(bottom=0)
     if figure.is_share:
         scales.percent_ticks(axes.yaxis)
-    return []
+    return [f"Shares under {LEAST_SHARE:.2%} are drawn at that value."] * is_floored
 
 
 def _add_axes(drawn: StyledFigure, x_label: str, y_label: str) -> Axes:

@@ -55,6 +55,8 @@ def explanation(result: Result) -> str:
     if not count or share is None or not math.isfinite(share):
         return ""
     subject = "It explains" if count == 1 else "Together they explain"
+    if 0 < is_minor(result.selection[result.selection["selected"]]).sum() < count:
+        subject = f"Together all {count:,} explain"  # the headline has just split them in two
     is_measured_fit = result.explained_meaning and "selected_share" not in result.details
     meaning = f" ({result.explained_meaning})" if is_measured_fit else ""
     return f"{subject} {percent(share)} of the variance{meaning}."

@@ -53,8 +53,7 @@ def leading_inputs(result: Result, names: Names) -> Grid:
         for heading, cells in columns.items():
             cells.append({"Input": label, "Total": percent(share)}.get(heading, ""))
     grid = Grid.of_columns(columns, _NUMERIC, [])
-    if hidden := len(result.selected) - rows["selected"].sum():
-        grid.cut = f"{hidden:,} more {'is' if hidden == 1 else 'are'} selected."
+    grid.cut = _more_selected(len(result.selected) - rows["selected"].sum())
     return grid
 
 
@@ -84,8 +83,7 @@ def leading_inputs_overall(overall: Overall, names: Names, most: int) -> Grid:
     rows = overall.leading(most)
     columns = {"Input": _texts(rows["input"], names)} | _overall_shares(rows)
     grid = Grid.of_columns(columns, _NUMERIC, [])
-    if len(overall.selected) > most:
-        grid.cut = f"{len(overall.selected) - most:,} more are selected for some response."
+    grid.cut = _more_selected(len(overall.selected) - most)
     return grid
 
 
@@ -129,6 +127,10 @@ def _grid_cells(result: Result, inputs: list[str]) -> list[tuple[str, int]]:
         else ("", 0)
         for total, picked in zip(rows["total"], selected, strict=True)
     ]
+
+
+def _more_selected(count: int) -> str:
+    return f"{count:,} more {'is' if count == 1 else 'are'} selected." if count > 0 else ""
 
 
 def _identity(rows: pd.DataFrame, names: Names) -> Columns:

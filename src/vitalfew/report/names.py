@@ -5,8 +5,12 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from itertools import accumulate
 
+import pandas as pd
+
 from vitalfew.plots.labels import LONGEST_NAME, shorten
 from vitalfew.report.source import InputInfo
+
+_INPUT_COLUMNS = ["input", "other input"]
 
 
 class Names:
@@ -26,6 +30,11 @@ class Names:
     def with_unit(self, name: str) -> str:
         unit = self.info(name).unit
         return f"{self(name)} ({unit})" if unit else self(name)
+
+    def in_table(self, table: pd.DataFrame) -> pd.DataFrame:
+        """A method's table, with labels in the columns that name inputs."""
+        columns = [name for name in _INPUT_COLUMNS if name in table and self._inputs]
+        return table.assign(**{name: table[name].map(self) for name in columns})
 
     def listed(self, names: Iterable[str], room: int = 120) -> str:
         return in_words(map(self, names), room)

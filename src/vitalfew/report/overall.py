@@ -139,13 +139,14 @@ class Overall:
 
     def _shared(self, sentence_of: Callable[[Result], str]) -> str:
         """What all responses say, or else what the least well explained one says."""
-        said = [result for result in [*self._by_fit, *self.main] if sentence_of(result)]
-        if len(set(map(sentence_of, said))) > 1:
-            return f"For {said[0].response}: {sentence_of(said[0])}"
-        return sentence_of(said[0]) if said else ""
+        said = {r.response: text for r in [*self._by_fit, *self.main] if (text := sentence_of(r))}
+        if len(set(said.values())) < 2:
+            return next(iter(said.values()), "")
+        first = next(iter(said.values()))
+        return self._one_for_all({name: text for name, text in said.items() if text == first})
 
     def _one_for_all(self, texts: dict[str, str]) -> str:
-        """`texts` holds one kind of warning, by response."""
+        """`texts` holds one kind of sentence, by response."""
         (first, text), *others = texts.items()
         if len(texts) == len(self.main) and len(set(texts.values())) == 1:
             return text

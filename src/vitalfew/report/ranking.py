@@ -29,8 +29,9 @@ def is_minor(rows: pd.DataFrame) -> pd.Series:
 
 
 def selected_share(result: Result) -> float | None:
-    """The share of the variance that the selected inputs explain together."""
-    return result.details.get("selected_share", result.explained)
+    """The share of the variance that the selected inputs explain together, at most the fit's."""
+    shares = [result.details.get("selected_share"), result.explained]
+    return min((share for share in shares if share is not None), default=None)
 
 
 def leading(result: Result) -> pd.DataFrame:
@@ -46,17 +47,19 @@ def leading(result: Result) -> pd.DataFrame:
 
 def remainder(result: Result) -> dict[str, float]:
     """The shares that the leading inputs leave: to the other inputs, and to none."""
-    rows, shown = in_rank_order(result), leading(result)
-    others = rows.drop(shown.index)
+    shown = leading(result)
+    others = in_rank_order(result).drop(shown.index)
     shares = {}
     if others["total"].notna().any():
         share = others["total"].sum()
-        if result.explained is not None and "selected_share" in result.details:
-            # Totals overlap. This is the same figure that the headline and the fit imply.
-            share = result.explained - result.details["selected_share"]
-            share += others.loc[others["selected"], "total"].sum()
-            share -= shown.loc[~shown["selected"], "total"].sum()
-        shares[counted(len(others), "other input")] = max(share, others["total"].max())
+        measured = result.details.get("check", {}).get("estimate")
+        if measured is not None and shown["selected"].all():
+            # The simulator's own figure for the discarded inputs, which the trust line gives too.
+            share = measured + others.loc[others["selected"], "total"].sum()
+        elif result.details.get("dependent_inputs") and result.explained is not None:
+            # Such inputs' totals do not add up, so this is what they add to the fit.
+            share = max(result.explained - (selected_share(result) or 0), others["total"].max())
+        shares[counted(len(others), "other input")] = share
     if result.explained is not None and has_shares(result):
         shares["Noise, or not explained"] = min(1 - result.explained, 1)
     return shares
