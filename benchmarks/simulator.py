@@ -1,4 +1,4 @@
-"""Adaptive studies on simulators with known answers, and the coverage of the check."""
+"""Whole studies on simulators with known answers, and the coverage of the check's bounds."""
 
 import argparse
 import time
@@ -6,54 +6,53 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from benchmarks.simulator_cases import (
-    NOISY_FRIEDMAN,
-    Case,
-    example,
-    hidden_product,
-    with_slight_effects,
-)
-from benchmarks.simulator_coverage import RARE, SHAPES, Model, bound_coverage, statement_coverage
+from benchmarks import simulator_cases as cases
+from benchmarks.simulator_coverage import SHAPES, Model, bound_coverage
+from benchmarks.simulator_real import real_cells, reduced_cells
 from benchmarks.table_scoring import FIRST_SEED, print_table
 
-_SIZES = {"10 pairs": [10], "20 pairs": [20], "60 pairs": [60], "4 looks": [10, 20, 40, 80]}
+_SIZES = {"10 pairs": [10], "25 pairs": [25], "60 pairs": [60], "4 looks": [10, 20, 40, 80]}
+_LARGE_INDEX = 0.15
+_SPARSE = {
+    "example-1": (cases.example(1), 70),
+    "example-1-ample": (cases.example(1), 10_000),
+    "example-2": (cases.example(2), 140),
+    "example-1-slight": (cases.with_slight_effects(cases.example(1), 0.005), 80),
+    "example-2-slight": (cases.with_slight_effects(cases.example(2), 0.005), 160),
+    "product": (cases.hidden_product(0.3), 120),
+    "cliff": (cases.CLIFF, 100),
+    "corner": (cases.CORNER, 100),
+    "friedman": (cases.NOISY_FRIEDMAN, 150),
+    "coin": (cases.COIN, 200),
+}
+_REAL = ["gri", "long-tail", "longer-tail", "becker", "catalyst", "climate", "clinic", "net3"]
 
 
-def study_cells(case: Case, budget: int, n_seeds: int) -> dict[str, object]:
-    rows, start = [], time.process_time()
-    for seed in range(FIRST_SEED, FIRST_SEED + n_seeds):
+def sparse_cells(name: str, seeds: range) -> dict[str, object]:
+    (case, budget), rows, start = _SPARSE[name], [], time.process_time()
+    for seed in seeds:
         study, active = case.study(seed)
         (result,) = study.run(budget)
-        selected, verdict = set(result.selected), result.details["check"]["verdict"]
+        selected, totals = set(result.selected), result.selection.set_index("input")["total"]
         rows.append(
             {
                 "all found": active <= selected,
                 "exact": active == selected,
-                "exact and passed": active == selected and verdict == "passed",
+                "all large": (totals[list(active)] > _LARGE_INDEX).all(),
+                "passed": result.details["check"]["verdict"] == "passed",
+                "noise seen": bool(result.details["check"]["is_noisy"]),
                 "runs": study.runs,
-                "batches": len(study.batches),
             }
         )
     table = pd.DataFrame(rows)
     return {
-        **{name: f"{table[name].sum()} of {n_seeds}" for name in table.select_dtypes(bool)},
+        "case": name,
+        "budget": budget,
+        "studies": len(table),
+        **table.select_dtypes(bool).sum(),
         "runs, mean (most)": f"{table['runs'].mean():.0f} ({table['runs'].max()})",
-        "most batches": table["batches"].max(),
-        "CPU s": f"{(time.process_time() - start) / n_seeds:.1f}",
+        "CPU s": f"{(time.process_time() - start) / len(table):.1f}",
     }
-
-
-def study_rows(n_seeds: int) -> Iterator[dict[str, object]]:
-    for name, case, budgets in [
-        ("Example 1", example(1), [80, 120, 10_000]),
-        ("Example 2", example(2), [160, 200]),
-        ("Example 1, slight effects", with_slight_effects(example(1), 0.005), [80]),
-        ("Example 2, slight effects", with_slight_effects(example(2), 0.005), [160]),
-        ("Hidden product of four", hidden_product(0.3), [120]),
-        ("Friedman, noise sd 1", NOISY_FRIEDMAN, [150]),
-    ]:
-        for budget in budgets:
-            yield {"case": name, "budget": budget, **study_cells(case, budget, n_seeds)}
 
 
 def bound_rows(trials: int) -> Iterator[dict[str, object]]:
@@ -66,25 +65,22 @@ def bound_rows(trials: int) -> Iterator[dict[str, object]]:
             yield row
 
 
-def rare_rows(trials: int) -> Iterator[dict[str, object]]:
-    sizes = {**_SIZES, "100 pairs": [100]}
-    for noise in (0, 0.02):
-        model = Model(RARE, 0.05, noise)
-        free = {k: statement_coverage(model, n, trials, FIRST_SEED) for k, n in sizes.items()}
-        bound = {k: bound_coverage(model, n, trials, FIRST_SEED)[0] for k, n in sizes.items()}
-        for name, rates in [("assumption-free", free), ("upper bound", bound)]:
-            cells = {label: f"{100 * rate:.1f}" for label, rate in rates.items()}
-            yield {"effect in 2% of the space": name, "noise": f"{noise:.0%}", **cells}
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=20, help="studies for each case")
+    parser.add_argument("--first-seed", type=int, default=FIRST_SEED)
     parser.add_argument("--trials", type=int, default=1000, help="checks for each coverage")
+    parser.add_argument("--budget", type=int, default=150, help="for the real models")
+    parser.add_argument("--cases", nargs="+", default=[*_REAL, "reduced", *_SPARSE, "coverage"])
     options = parser.parse_args()
-    print_table(study_rows(options.seeds))
-    print_table(bound_rows(options.trials))
-    print_table(rare_rows(options.trials))
+    seeds, names = range(options.first_seed, options.first_seed + options.seeds), options.cases
+    real = [name for name in names if name not in [*_SPARSE, "reduced", "coverage"]]
+    print_table(real_cells(name, options.budget, seeds) for name in real)
+    print_table(sparse_cells(name, seeds) for name in names if name in _SPARSE)
+    if "reduced" in names:
+        print_table([reduced_cells(300, seeds)])
+    if "coverage" in names:
+        print_table(bound_rows(options.trials))
 
 
 if __name__ == "__main__":

@@ -16,6 +16,7 @@ class Case:
     n_inputs: int
     active: tuple[int, ...]
     noise_sd: float = 0.0
+    is_chance: bool = False  # the response is 1 with the function's probability, and else 0
 
     def study(self, seed: int) -> tuple[Study, set[str]]:
         """A study with the columns shuffled, and the names of its active inputs."""
@@ -24,6 +25,7 @@ class Case:
 
         def simulator(points: pd.DataFrame, rng: np.random.Generator) -> dict[str, np.ndarray]:
             y = self.function(points.to_numpy()[:, order])
+            y = rng.random(len(y)) < y if self.is_chance else y
             return {"y": y + self.noise_sd * rng.standard_normal(len(y))}
 
         return Study(simulator, space, seed), {space.names[order[j]] for j in self.active}
@@ -56,3 +58,6 @@ def _friedman(X: np.ndarray) -> np.ndarray:
 
 
 NOISY_FRIEDMAN = Case(_friedman, 100, (0, 1, 2, 3, 4), noise_sd=1)
+CLIFF = Case(lambda X: X[:, 0] + X[:, 1] + 3 * (X[:, 2] > 0.98), 30, (0, 1, 2))
+CORNER = Case(lambda X: X[:, 0] + X[:, 1] + 3 * (X[:, 2:4] > 0.85).all(axis=1), 30, (0, 1, 2, 3))
+COIN = Case(lambda X: 0.05 + 0.9 * X[:, 0] * X[:, 1], 30, (0, 1), is_chance=True)

@@ -1,11 +1,11 @@
-"""How often the check's statements hold, where the discarded inputs' share is known exactly."""
+"""How often the bounds from random pairs alone hold, where the discarded inputs' share is known exactly."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from vitalfew.gp.sampling.check import Check, check, noise_variance, response_variance, risk_at
+from vitalfew.gp.sampling.bounds import Bounds, difference, mean_bounds, ratio, risk_at
 
 _DESIGN_ROWS = 60
 _RARE = 0.02
@@ -27,8 +27,8 @@ SHAPES = {
     "through a kept input": Shape(lambda X: X[:, 0] * X[:, 1], 1 / 9),
     "product of two": Shape(lambda X: X[:, 1] * X[:, 2], 1 / 9),
     "product of four": Shape(lambda X: X[:, 1:].prod(axis=1), 1 / 81),
+    "a step in 2% of the space": Shape(lambda X: X[:, 1] > 1 - 2 * _RARE, _RARE * (1 - _RARE)),
 }
-RARE = Shape(lambda X: 1.0 * (X[:, 1] > 1 - 2 * _RARE), _RARE * (1 - _RARE))
 
 
 @dataclass(frozen=True)
@@ -51,34 +51,22 @@ class Model:
         y = self.run(X, rng)
         return y, self.run(redrawn, rng) - y, self.run(X, rng) - y
 
-    def looks(self, sizes: list[int], rng: np.random.Generator) -> list[Check]:
-        """Checks on ever more of the same pairs, with the variance and the noise estimated."""
+    def looks(self, sizes: list[int], rng: np.random.Generator) -> list[Bounds]:
+        """Bounds from ever more of the same pairs, with the variance and the noise estimated."""
         y, changes, repeats = self.pairs(max(_DESIGN_ROWS, *sizes), rng)
-        checks = []
+        shares = []
         for look, size in enumerate(sizes, start=1):
-            risk = risk_at(look)
-            variance = response_variance(y[: max(_DESIGN_ROWS, size)], risk)
-            noise = noise_variance(repeats[:size], risk)
-            checks.append(check(changes[:size], noise, variance, risk))
-        return checks
+            risk, values = risk_at(look), y[: max(_DESIGN_ROWS, size)]
+            both, noise = (mean_bounds(part[:size] ** 2 / 2, risk) for part in (changes, repeats))
+            variance = mean_bounds((values - values.mean()) ** 2, risk)
+            shares.append(ratio(difference(both, noise if self.noise else Bounds(0, 0, 0)), variance))
+        return shares
 
 
 def bound_coverage(model: Model, sizes: list[int], trials: int, seed: int) -> tuple[float, float]:
     """How often the upper bound, and the lower, is right at every look."""
     rng = np.random.default_rng(seed)
-    studies = [[look.share for look in model.looks(sizes, rng)] for _ in range(trials)]
+    studies = [model.looks(sizes, rng) for _ in range(trials)]
     upper = np.mean([all(share.high >= model.share for share in study) for study in studies])
     lower = np.mean([all(share.low <= model.share for share in study) for study in studies])
     return float(upper), float(lower)
-
-
-def statement_coverage(model: Model, sizes: list[int], trials: int, seed: int) -> float:
-    """How often "at most so many redraws would move it further" is right at every look."""
-    rng = np.random.default_rng(seed)
-    moves = np.sort(np.abs(model.pairs(400_000, rng)[1]))
-
-    def holds(look: Check) -> bool:
-        within = np.searchsorted(moves, look.largest_change + 1e-12) / len(moves)
-        return bool(1 - within <= look.exceedance)
-
-    return float(np.mean([all(map(holds, model.looks(sizes, rng))) for _ in range(trials)]))

@@ -8,11 +8,13 @@ import numpy as np
 import pandas as pd
 
 from vitalfew.core.batches import Batch
+from vitalfew.core.series import Series
 from vitalfew.gp.sampling.analyse import analyse_study
 from vitalfew.gp.sampling.budget import first_design_size
 from vitalfew.gp.sampling.options import AdaptiveOptions
 from vitalfew.gp.sampling.policy import propose
 from vitalfew.inputs.definition import Input
+from vitalfew.inputs.design import latin_hypercube
 from vitalfew.inputs.space import Space
 from vitalfew.result import Result
 
@@ -49,9 +51,7 @@ class Study:
             existing = sum(len(batch.points) for batch in self.history)
             n_inputs = len(self.space.inputs)
             size = first_design_size(budget, n_inputs, existing, self.options.max_rounds)
-            strata = self._rng.random((size, n_inputs)).argsort(axis=0)
-            unit = (strata + self._rng.random(strata.shape)) / size
-            self.simulate("design-1", self.space.from_unit(unit), {})
+            self.simulate("design-1", latin_hypercube(self.space, size, self.seed), {})
         while proposal := propose(self.history, self.space, self.options, budget, self.seed):
             self.simulate(f"gp-{len(self.batches)}", proposal.points, proposal.notes)
         return analyse_study(self.history, self.space, self.options, budget, self.seed)
@@ -60,5 +60,8 @@ class Study:
         """Points and notes pass through JSON, as they do in a study's store."""
         rows, notes = json.loads(json.dumps([self.space.to_rows(points), notes]))
         points = self.space.from_rows(rows)
-        responses = pd.DataFrame(self.simulator(points, self._rng), dtype=float)
-        self.history.append(Batch(name, points, responses, notes))
+        assert self.space.is_valid(points).all()
+        outputs = {key: np.asarray(y, float) for key, y in self.simulator(points, self._rng).items()}
+        numbers = pd.DataFrame({key: y for key, y in outputs.items() if y.ndim == 1}, points.index)
+        series = {key: Series(y, np.arange(y.shape[1])) for key, y in outputs.items() if y.ndim > 1}
+        self.history.append(Batch(name, points, numbers, notes, series))

@@ -13,6 +13,7 @@ from scipy.special import gammaincinv, ndtri
 
 CONFIDENCE = 0.95
 _FIRST_LOOK = 2 / 3  # of the risk. Each later look gets the same part of what is left.
+_ENOUGH_FOR_A_TAIL = 20  # the largest of fewer numbers is scaled up, as they miss a long tail
 _POWER = 0.8  # the chance to pass that a check is planned for
 
 
@@ -35,11 +36,12 @@ def mean_bounds(squares: np.ndarray, risk: float, possible: float = 0.0) -> Boun
     """Gamma limits on the mean of non-negative numbers, each wrong with chance `risk`.
 
     The upper limit counts the largest number once more, or `possible` if that is larger: a value
-    that is known to occur. For zeros and ones these are the exact Poisson limits.
+    that is known to occur. For many zeros and ones these are the exact Poisson limits.
     """
     if len(squares) == 0:
         return Bounds(0, 0, math.inf)
-    extended = np.append(squares, max(squares.max(), possible))
+    unseen = max(squares.max() * max(1, _ENOUGH_FOR_A_TAIL / len(squares)), possible)
+    extended = np.append(squares, unseen)
     low, high = _gamma_quantile(squares, risk), _gamma_quantile(extended, 1 - risk)
     return Bounds(float(squares.mean()), low / len(squares), high / len(squares))
 
