@@ -59,7 +59,9 @@ class Model:
             risk, values = risk_at(look), y[: max(_DESIGN_ROWS, size)]
             both, noise = (mean_bounds(part[:size] ** 2 / 2, risk) for part in (changes, repeats))
             variance = mean_bounds((values - values.mean()) ** 2, risk)
-            shares.append(ratio(difference(both, noise if self.noise else Bounds(0, 0, 0)), variance))
+            shares.append(
+                ratio(difference(both, noise if self.noise else Bounds(0, 0, 0)), variance)
+            )
         return shares
 
 

@@ -61,7 +61,9 @@ class Study:
         rows, notes = json.loads(json.dumps([self.space.to_rows(points), notes]))
         points = self.space.from_rows(rows)
         assert self.space.is_valid(points).all()
-        outputs = {key: np.asarray(y, float) for key, y in self.simulator(points, self._rng).items()}
+        outputs = {
+            key: np.asarray(y, float) for key, y in self.simulator(points, self._rng).items()
+        }
         numbers = pd.DataFrame({key: y for key, y in outputs.items() if y.ndim == 1}, points.index)
         series = {key: Series(y, np.arange(y.shape[1])) for key, y in outputs.items() if y.ndim > 1}
         self.history.append(Batch(name, points, numbers, notes, series))

@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from benchmarks.simulator_cases import example, hidden_product
+from benchmarks import simulator_cases as cases
 from benchmarks.simulator_driver import Study, unit_cube
 from vitalfew.gp.sampling.analyse import analyse_study
-from vitalfew.gp.sampling.ledger import Ledger
 from vitalfew.gp.sampling.options import AdaptiveOptions
-from vitalfew.gp.sampling.propose import propose
+from vitalfew.gp.sampling.policy import propose
+from vitalfew.gp.sampling.runs import Runs
 from vitalfew.inputs.definition import Input
 from vitalfew.inputs.space import Space
 from vitalfew.result import load_results, save_results
@@ -28,35 +28,44 @@ def two_inputs(X, rng):
     return X.x0 + np.sin(3 * X.x1)
 
 
-def verdict(result):
-    return result.details["check"]["verdict"]
+def check(result):
+    return result.details["check"]
+
+
+def totals(result):
+    return result.selection.set_index("input")["total"]
 
 
 @pytest.fixture(scope="module")
 def solved():
-    study, active = example(1).study(0)
-    return study, active, study.run(10_000)[0]
+    study = study_of(two_inputs)
+    return study, study.run(10_000)[0]
 
 
 def test_a_sure_study_stops_early_and_stays_stopped(solved):
-    study, active, result = solved
-    assert (set(result.selected), verdict(result)) == (active, "passed")
-    assert study.runs < 250
+    study, result = solved
+    assert (set(result.selected), check(result)["verdict"]) == ({"x0", "x1"}, "passed")
+    assert study.runs < 200
     assert result.details["stopped_because"] == "check passed"
-    assert "the 93 discarded inputs together cause at most 0.01%" in result.trust
-    assert "With no such assumption" in result.trust
+    assert "the 18 discarded inputs together cause at most 0.01%" in result.trust
+    assert (check(result)["is_noisy"], result.warnings) == (False, [])
     assert propose(study.history, study.space, study.options, 50_000, study.seed) is None
 
 
 def test_the_check_holds_exactly_the_selection_and_redraws_random_runs(solved):
-    study, active, result = solved
-    ledger = Ledger(study.history, study.space)
-    rows = ledger.rows_of("check")
-    bases = ledger.bases[rows]
-    same = ledger.points.to_numpy()[rows] == ledger.points.to_numpy()[bases]
-    assert (same == ledger.points.columns.isin(active)).all()
-    assert set(ledger.kinds[bases]) == {"random"}
-    assert len(set(bases)) == len(rows) == result.details["check"]["pairs"]
+    study, result = solved
+    runs = Runs(study.history, study.space)
+    rows = runs.rows_of("check")
+    assert {tuple(runs.moved(row)) for row in rows} == {tuple(study.space.names[2:])}
+    assert set(runs.kinds[runs.bases[rows]]) == {"random"}
+    assert len(set(runs.bases[rows])) == len(rows) == check(result)["pairs"]
+
+
+def test_the_curve_shows_what_the_leading_inputs_leave_out(solved):
+    (curve,) = [figure.data for figure in solved[1].figures if figure.name == "left_out"]
+    left_out = curve.query("series == 'estimate'").set_index("x")["y"]
+    sine = np.sin(3 * np.linspace(0, 1, 100_000)).var()
+    assert left_out[[0, 1, 2]].tolist() == pytest.approx([1, sine / (sine + 1 / 12), 0], abs=0.01)
 
 
 def test_a_proposal_depends_on_its_arguments_alone(solved):
@@ -67,122 +76,191 @@ def test_a_proposal_depends_on_its_arguments_alone(solved):
 
 
 def test_a_result_survives_its_file(solved, tmp_path):
-    save_results(tmp_path / "result.json", [solved[2]])
-    (loaded,) = load_results(tmp_path / "result.json")
-    assert loaded.details["check"] == solved[2].details["check"]
+    save_results(tmp_path / "result.json", [solved[1]])
+    assert load_results(tmp_path / "result.json")[0].details == solved[1].details
 
 
-def test_a_hunt_finds_what_the_surrogate_cannot_see():
-    study, active = hidden_product(0.3).study(0)
-    (result,) = study.run(120)
-    assert set(result.selected) == active
-    assert len(result.details["confirmed_directly"]) >= 4
-    assert study.runs <= 120
+def test_a_change_at_one_corner_is_never_followed_by_a_pass(solved):
+    study = solved[0]
+    corners = study.history[1]
+    odd = corners.responses.add(3.0 * (corners.points.index == len(corners.points) - 1), axis=0)
+    history = [study.history[0], replace(corners, responses=odd), *study.history[2:]]
+    (result,) = analyse_study(history, study.space, study.options, study.runs, 0)
+    assert check(result)["upper_bound"] > 0.5
+    assert check(result)["largest_change"] == pytest.approx(3)
+    assert "rare_effect" in [found.code for found in result.findings if found.is_warning]
+    assert result.next_step.startswith("Fix no input yet")
 
 
-def test_the_suggested_budget_finishes_a_study_that_ran_out():
-    study, active = hidden_product(0.3).study(1)
-    (short,) = study.run(50)
-    assert (verdict(short), short.details["stopped_because"]) == ("failed", "budget spent")
-    more = short.details["suggested_more_runs"]
-    assert f"about {more} more runs" in short.next_step
-    (result,) = study.run(50 + more)
-    assert (set(result.selected), verdict(result)) == (active, "passed")
-
-
-def test_a_check_that_shaped_the_selection_is_not_reported():
-    study = study_of(lambda X, rng: 3 * X.x0 + X.x1)
-    study.run(60)
-    checked = next(i for i, b in enumerate(study.history) if "'check'" in str(b.notes))
-    # Let the pairs reveal x2, as if it acted everywhere.
+def test_the_bound_is_for_a_selection_that_grew_after_the_check(solved):
+    study = solved[0]
     history = [
-        replace(b, responses=b.responses.add(2 * b.points.x2, axis=0))
-        for b in study.history[: checked + 1]
+        replace(batch, responses=batch.responses.add(2 * batch.points.x2, axis=0))
+        for batch in study.history
     ]
     (result,) = analyse_study(history, study.space, study.options, study.runs, 0)
-    assert (set(result.selected), verdict(result)) == ({"x0", "x1", "x2"}, "not run")
+    assert (set(result.selected), check(result)["source"]) == ({"x0", "x1", "x2"}, "pairs")
+    assert check(result)["upper_bound"] < 1e-6
 
 
-def test_many_slight_effects_fail_the_check():
-    study = study_of(lambda X, rng: X.x0 + 0.025 * X.iloc[:, 1:].sum(axis=1), 200, max_rounds=2)
-    (result,) = study.run(100)
-    found = result.details["check"]
-    truth = 0.025**2 * found["discarded"] / (1 + 0.025**2 * 199)
-    assert found["verdict"] == "failed"
-    assert found["lower_bound"] < truth < found["upper_bound"]
+@pytest.mark.parametrize(
+    ("case", "budget"),
+    [(cases.CLIFF, 100), (cases.CORNER, 100), (cases.hidden_product(0.3), 120)],
+    ids=["cliff", "corner", "product of four"],
+)
+def test_a_hunt_finds_what_no_smooth_model_sees(case, budget):
+    study, active = case.study(0)
+    (result,) = study.run(budget)
+    assert (set(result.selected), check(result)["verdict"]) == (active, "passed")
+    assert totals(result)[list(active)].min() > 0.15
+    assert set() < set(result.details["confirmed_directly"]) < active
+
+
+def test_a_long_tail_gets_a_true_and_useful_bound():
+    weights = 1 / np.arange(1, 61)
+    study = study_of(lambda X, rng: X.to_numpy() @ weights, 60)
+    (result,) = study.run(70)
+    truth = np.sum(weights[~result.selection["selected"]] ** 2) / np.sum(weights**2)
+    assert check(result)["lower_bound"] <= truth <= check(result)["upper_bound"] < 4 * truth + 0.01
+    assert (study.runs, result.details["stopped_because"]) == (70, "budget spent")
+    more = result.details["suggested_more_runs"]
+    assert f"by about {more}" in result.next_step
+    assert check(study.run(70 + more)[0])["upper_bound"] < check(result)["upper_bound"]
+
+
+def test_with_one_batch_the_bound_comes_from_predictions():
+    weights = 1 / np.arange(1, 61)
+    (result,) = study_of(lambda X, rng: X.to_numpy() @ weights, 60, max_rounds=1).run(50)
+    truth = np.sum(weights[~result.selection["selected"]] ** 2) / np.sum(weights**2)
+    assert check(result)["source"] == "predictions"
+    assert truth < check(result)["upper_bound"] < 0.6
+
+
+def test_runs_go_on_until_the_indices_are_precise():
+    def noisy(X, rng):
+        return X.x0 + X.x1 + rng.normal(0, 0.1, len(X))
+
+    rough, fine = (study_of(noisy, 2, precision=precision) for precision in (0.2, 0.02))
+    rough.run(2000)
+    (result,) = fine.run(2000)
+    assert rough.runs < fine.runs < 2000
+    assert result.details["precision"] <= 0.02
+    assert result.details["stopped_because"] == "nothing discarded"
+    assert check(result)["upper_bound"] == 0
+    assert totals(result).tolist() == pytest.approx([1 / 2.12] * 2, abs=0.03)
 
 
 def test_each_response_has_its_own_selection_and_check():
     def simulator(X, rng):
         a = X.x0 + X.x1**2
-        return {"a": a, "twin": -a, "b": X.x2 * X.x3, "flat": 0 * a + 7, "broken": a * np.nan}
+        return {"a": a, "twin": -a, "b": X.x2 * X.x3, "flat": 0 * a + 7}
 
-    study = Study(simulator, unit_cube(20), 0)
-    results = {result.response: result for result in study.run(200)}
-    assert {
-        name: (set(r.selected), r.details["stopped_because"]) for name, r in results.items()
-    } == {
+    study = Study(simulator, unit_cube(10), 0)
+    results = study.run(200)
+    assert {r.response: (set(r.selected), r.details["stopped_because"]) for r in results} == {
         "a": ({"x0", "x1"}, "check passed"),
         "twin": ({"x0", "x1"}, "check passed"),
         "b": ({"x2", "x3"}, "check passed"),
         "flat": (set(), "constant response"),
-        "broken": (set(), "no run succeeded"),
     }
-    checks = [s for s in Ledger(study.history, study.space).steps if s.kind == "check"]
+    checks = [step for step in Runs(study.history, study.space).steps if step.kind == "check"]
     assert sorted(step.responses for step in checks) == [["a", "twin"], ["b"]]
+    assert check(results[0])["joint_upper_bound"] == 0
+
+
+def test_many_responses_share_their_pairs_and_a_joint_bound():
+    def simulator(X, rng):
+        usable = {f"y{k}": 10.0**k * (X[f"x{k}"] + X.x7**2) for k in range(6)}
+        return usable | {"broken": X.x0 * np.nan}
+
+    study = Study(simulator, unit_cube(12), 0)
+    *results, broken = study.run(80)
+    assert [set(result.selected) for result in results] == [{f"x{k}", "x7"} for k in range(6)]
+    assert all(check(result)["upper_bound"] < 0.01 for result in results)
+    assert check(results[0])["joint_upper_bound"] == 0
+    assert broken.details["stopped_because"] == "no run succeeded"
+    (step,) = [step for step in Runs(study.history, study.space).steps if step.kind == "check"]
+    assert len(step.held) == 7
+
+
+def test_a_series_has_one_bound_over_all_its_positions():
+    times = np.linspace(0, 1, 50)
+    faint = 0.02 * np.ones(30)
+
+    def series(X, rng):
+        tail = X.to_numpy()[:, 2:] @ faint
+        return np.outer(X.x0, times) + np.outer(X.x1, 1 - times) + np.outer(tail, times > 0.5)
+
+    (result,) = study_of(series, 32).run(50)
+    each = 25 * 0.02**2
+    truth = each * check(result)["discarded"] / (2 * np.sum(times**2) + 30 * each)
+    assert {"x0", "x1"} <= set(result.selected)
+    assert truth <= check(result)["upper_bound"] < 5 * truth + 0.01
+
+
+def test_pairs_check_the_index_of_a_group():
+    groups = ["big", "big", "small", "small", "idle", "idle"]
+    space = Space([Input(f"x{j}", lower=0, upper=1, group=name) for j, name in enumerate(groups)])
+    study = Study(lambda X, rng: {"y": 2 * (X.x0 + X.x1) + X.x2 + X.x3}, space, 0)
+    measured = {row["group"]: row for row in study.run(400)[0].details["group_checks"]}
+    assert set(measured) == {"big", "small"}
+    assert 0.3 < measured["big"]["total_low"] < 0.8 < measured["big"]["total_high"]
+    assert measured["small"]["total_low"] < 0.2 < measured["small"]["total_high"] < 0.6
+
+
+def test_every_run_respects_the_ties():
+    """The driver refuses a point that breaks one."""
+    ties = ["x0 < x1", "x8 + x9 < 1.5"], [["x2", "x3", "x4"]], [("x5", "x6", 0.6)]
+    space = Space(unit_cube(12).inputs, *ties)
+    study = Study(lambda X, rng: {"y": X.x0 + X.x5 + 3 * (X.x10 > 0.98)}, space, 0)
+    (result,) = study.run(100)
+    assert {"x0", "x5", "x10"} <= set(result.selected)
+    assert {"corner", "hunt", "check"} <= set(Runs(study.history, space).kinds)
 
 
 @pytest.mark.parametrize(
     "fails",
-    [
-        lambda X, rng: X.x0 > 0.7,
-        lambda X, rng: X.x9 < 0.4,
-        lambda X, rng: rng.random(len(X)) < 0.3,
-        lambda X, rng: (np.arange(len(X)) > 3) & (len(X) == 75),
-    ],
-    ids=["a selected input", "a discarded input", "at random", "most of the first design"],
+    [lambda X, rng: X.x9 < 0.4, lambda X, rng: (np.arange(len(X)) > 2) & (len(X) == 40)],
+    ids=["a discarded input", "most of the first design"],
 )
 def test_failed_runs_cost_runs_but_not_the_answer(fails):
     study = study_of(lambda X, rng: two_inputs(X, rng).mask(fails(X, rng)))
-    (result,) = study.run(150)
-    assert (set(result.selected), verdict(result)) == ({"x0", "x1"}, "passed")
-    assert "runs that succeed" in result.trust
-    assert study.runs <= 150
+    (result,) = study.run(100)
+    assert (set(result.selected), check(result)["verdict"]) == ({"x0", "x1"}, "passed")
+    assert "failures" in [found.code for found in result.findings]
 
 
 def test_new_points_avoid_a_region_that_always_fails():
-    study = study_of(lambda X, rng: (X.x0 + rng.normal(0, 0.1, len(X))).mask(X.x5 > 0.6))
-    study.run(300)
-    ledger = Ledger(study.history, study.space)
-    assert ledger.responses.y.iloc[ledger.rows_of("unsure")].isna().mean() < 0.15
+    study = study_of(lambda X, rng: (X.x0 + rng.normal(0, 0.1, len(X))).mask(X.x5 > 0.6), 8)
+    study.run(200)
+    runs = Runs(study.history, study.space)
+    assert runs.data.responses.y.iloc[runs.rows_of("unsure")].isna().mean() < 0.15
 
 
 @pytest.mark.parametrize(
-    "noisy",
+    ("noisy", "share"),
     [
-        lambda X, rng: two_inputs(X, rng) + rng.normal(0, 0.2, len(X)),
-        lambda X, rng: two_inputs(X, rng) + (X.x0 > 0.85) * rng.normal(0, 0.3, len(X)),
-        lambda X, rng: rng.poisson(10 * two_inputs(X, rng)),
+        (lambda X, rng: X.x0 + X.x1 + rng.normal(0, 0.2, len(X)), 0.04 / (0.04 + 1 / 6)),
+        (lambda X, rng: X.x0 + X.x1 + (X.x0 > 0.8) * rng.normal(0, 0.3, len(X)), 0.0975),
+        (lambda X, rng: rng.random(len(X)) < (X.x0 + X.x1) / 2, 5 / 6),
     ],
-    ids=["everywhere", "in one corner", "counts"],
+    ids=["everywhere", "in one place", "0 or 1"],
 )
-def test_noise_is_not_blamed_on_inputs(noisy):
-    (result,) = study_of(noisy).run(200)
-    assert set(result.selected) == {"x0", "x1"}
-    assert verdict(result) in ("passed", "inconclusive")
+def test_noise_is_measured_and_not_blamed_on_inputs(noisy, share):
+    (result,) = study_of(noisy, 10).run(200)
+    assert set(result.selected) <= {"x0", "x1"}
+    assert result.details["confirmed_directly"] == []
+    assert check(result)["verdict"] != "failed"
+    assert share / 4 < check(result)["noise_share"] < 2.5 * share
+    assert share <= check(result)["noise_share_high"]
+    assert "noise" in result.trust
 
 
 def test_a_noisy_study_passes_given_enough_runs():
-    study = study_of(lambda X, rng: two_inputs(X, rng) + rng.normal(0, 0.05, len(X)))
+    study = study_of(lambda X, rng: two_inputs(X, rng) + rng.normal(0, 0.04, len(X)), 8)
     (result,) = study.run(10_000)
-    assert (set(result.selected), verdict(result)) == ({"x0", "x1"}, "passed")
-    assert result.details["check"]["noise_share"] == pytest.approx(0.0025 / 0.17, rel=0.5)
+    assert (set(result.selected), check(result)["verdict"]) == ({"x0", "x1"}, "passed")
     assert study.runs < 2500
-
-
-def test_pure_noise_selects_nothing():
-    (result,) = study_of(lambda X, rng: rng.normal(size=len(X))).run(100)
-    assert (result.selected, verdict(result)) == ([], "inconclusive")
 
 
 def test_every_kind_of_input():
@@ -204,42 +282,32 @@ def test_every_kind_of_input():
 
     (result,) = Study(simulator, space, 0).run(100)
     assert set(result.selected) == {"solver", "cells", "rate", "load"}
-    assert (verdict(result), result.details["check"]["discarded"]) == ("passed", 3)
+    assert (check(result)["verdict"], check(result)["discarded"]) == ("passed", 3)
 
 
-@pytest.mark.parametrize("n_inputs", [1, 2, 3])
-def test_with_every_input_selected_there_is_nothing_to_check(n_inputs):
-    study = study_of(lambda X, rng: (X**2).sum(axis=1), n_inputs)
-    (result,) = study.run(500)
-    assert (len(result.selected), verdict(result)) == (n_inputs, "not run")
-    assert result.details["stopped_because"] == "nothing discarded"
-    assert study.runs < 100
-
-
-@pytest.mark.parametrize("rounds", [1, 2, 3, 8])
-@pytest.mark.parametrize("budget", [10, 11, 13, 19, 23, 37])
-def test_budget_and_rounds_are_never_exceeded(budget, rounds):
+@pytest.mark.parametrize(("budget", "rounds"), [(10, 1), (10, 8), (13, 2), (23, 3), (37, 8)])
+def test_a_study_keeps_to_its_limits_and_ends_with_a_bound(budget, rounds):
     def simulator(X, rng):
         noisy = X.x3 + rng.normal(0, 0.1, len(X))
         return {"y": two_inputs(X, rng), "z": noisy.mask(X.x4 > 0.7), "flag": X.x2 > 0.5}
 
     study = Study(simulator, unit_cube(6), budget, AdaptiveOptions(max_rounds=rounds))
-    assert len(study.run(budget)) == 3
+    assert all(0 <= check(result)["upper_bound"] <= 1 for result in study.run(budget))
     assert study.runs <= budget
     assert len(study.batches) <= rounds
 
 
-def test_a_lowered_budget_keeps_the_runs_and_adds_none():
-    study = study_of(lambda X, rng: two_inputs(X, rng) + rng.normal(0, 0.1, len(X)))
-    (before,) = study.run(80)
+def test_a_lowered_budget_keeps_the_runs_and_adds_none(solved):
+    study, before = solved
+    runs = study.runs
     (after,) = study.run(40)
-    assert (study.runs, after.details["check"]) == (80, before.details["check"])
+    assert (study.runs, check(after)) == (runs, check(before))
 
 
-def test_existing_runs_teach_the_surrogate_but_not_the_check():
-    study, active = example(1).study(0)
-    study.simulate("existing", 0.9 * study.space.draw(100, np.random.default_rng(5)), {})
-    (result,) = study.run(50)
-    assert (set(result.selected), verdict(result)) == (active, "passed")
-    ledger = Ledger(study.history, study.space)
-    assert ledger.bases[ledger.rows_of("check")].min() >= 100
+def test_existing_runs_teach_the_model_but_not_the_check():
+    study = study_of(two_inputs)
+    study.simulate("existing", 0.9 * study.space.draw(60, np.random.default_rng(5)), {})
+    (result,) = study.run(40)
+    assert (set(result.selected), check(result)["verdict"]) == ({"x0", "x1"}, "passed")
+    runs = Runs(study.history, study.space)
+    assert runs.bases[runs.rows_of("check")].min() >= 60

@@ -45,14 +45,15 @@ class Anomalies:
         if assessment.selection is None or not assessment.discarded:
             return np.array([], dtype=int)
         errors = np.nan_to_num(assessment.errors)
-        probed = runs.bases[runs.rows_of("probe", "hunt")]
-        bar = max(2 * self._least_square, _OUTLYING * self._typical_error)
-        is_odd = errors > max(bar, 2 * errors[probed].max(initial=0))
-        is_odd &= ~np.isin(runs.kinds, ["given", "hunt", "anchor", "repeat"])
         # A pair that agrees has shown that the discarded inputs are not the cause.
         quiet = self._moves[assessment.response.squares[self._moves] < errors[self._moves] / 8]
-        is_odd[quiet] = is_odd[runs.bases[quiet]] = False
-        rows = np.flatnonzero(is_odd)
+        followed = [*quiet, *runs.bases[quiet], *runs.bases[runs.rows_of("probe", "hunt")]]
+        # Errors as large as the changes that hunts have explained are the same effects again.
+        hunted = assessment.response.squares[assessment.response.pairs("hunt")]
+        usual = max(errors[followed].max(initial=0), 2 * hunted.max(initial=0))
+        bar = max(2 * self._least_square, _OUTLYING * self._typical_error, 2 * usual)
+        is_new = ~np.isin(runs.kinds, ["given", "hunt", "anchor", "repeat"])
+        rows = np.flatnonzero(is_new & (errors > bar))
         return rows[np.argsort(-errors[rows], kind="stable")][:_MOST_PROBES]
 
     @cached_property

@@ -31,7 +31,8 @@ Outcome = Literal["check passed", "nothing discarded", "constant response", "no 
 
 _FEWEST_TO_FIT = 4  # runs
 _TESTS = 2  # an input can be selected when the pairs are planned, or at the end
-_BEYOND_DOUBT = 1e-12  # a false-alarm rate
+# False-alarm rates for the final model: where no hunt has explained the corners, and where one has.
+_BEYOND_DOUBT, _NO_NEWCOMERS = 1e-12, 1e-100
 _EXACT = 0.9999  # an R2 beyond which more runs cannot sharpen an index
 
 
@@ -69,7 +70,8 @@ class Assessment:
         if len(self._rows) == len(self._tested_rows):
             return self._select(self.sample, rate, known)
         tested = self._select(self.response.sample(self._tested_rows), rate, known)
-        return self._select(self.sample, _BEYOND_DOUBT, tested.selected if tested else known)
+        rate = _NO_NEWCOMERS if self.hunts.proved else _BEYOND_DOUBT
+        return self._select(self.sample, rate, tested.selected if tested else known)
 
     def _select(self, sample: Sample, rate: float, known: list[str]) -> Selection | None:
         if sample.obstacle or len(sample.y) < _FEWEST_TO_FIT:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from vitalfew.gp.sampling.assessment import Assessment
-from vitalfew.gp.sampling.placement import far_moves, unsure_points
+from vitalfew.gp.sampling.placement import far_moves, sharpening_points
 from vitalfew.gp.sampling.response import POOLED, Response
 from vitalfew.gp.sampling.runs import Kind, Runs
 
@@ -40,7 +40,7 @@ class Draft:
         if target.selection is None:
             self.random(count)
         else:
-            self._add("unsure", count, lambda n: unsure_points(target, n, self._rng), [target])
+            self._add("unsure", count, lambda n: sharpening_points(target, n, self._rng), [target])
 
     def anchors(self, team: Team) -> None:
         """Repeat the runs that are predicted worst, since that is where noise would be."""

@@ -1,14 +1,12 @@
 """The figures and tables that show how a study went."""
 
-from collections import Counter
-
 import numpy as np
 import pandas as pd
 
+from vitalfew.core.shares import percent, percent_up
 from vitalfew.gp.sampling.assessment import Assessment
+from vitalfew.gp.sampling.bounds import Bounds
 from vitalfew.gp.sampling.check import check_by_pairs
-from vitalfew.gp.sampling.response import POOLED
-from vitalfew.gp.sampling.wording import purpose
 from vitalfew.result import Figure, Table
 
 _MOST_CURVE_POINTS = 16
@@ -22,29 +20,24 @@ def figures(assessment: Assessment) -> list[Figure]:
 
 
 def tables(assessment: Assessment, groups: pd.DataFrame) -> list[Table]:
-    in_percent = {"total": "estimate", "total_low": "at least", "total_high": "at most"}
-    groups = groups.assign(**{name: 100 * groups[name] for name in in_percent})
     found = [
-        Table(
-            "rounds",
-            "The batches of runs",
-            "What each batch was for, and how many inputs were selected when it was planned.",
-            _rounds(assessment),
-        ),
         Table(
             "checks",
             "Every check on the simulator",
-            "The joint share of the variance, in percent, of the inputs that were discarded then. "
-            "Checks of one selection pool their pairs. Later ones have wider bounds, to pay for "
-            "looking again.",
+            "The joint share of the variance of the inputs that were discarded at the time. The "
+            "answer's bound can be lower, as it is for the final selection. Checks of one "
+            "selection pool their pairs, and later ones have wider bounds, to pay for looking again.",
             _checks(assessment),
         ),
         Table(
             "group_checks",
             "Groups checked on the simulator",
-            "Each group's total index in percent, with a 95% interval, from pairs of runs that "
+            "Each group's total index, with a 95% interval, from pairs of runs that "
             "differ only in that group. No emulator takes part.",
-            groups.rename(columns=in_percent),
+            pd.DataFrame(
+                {"group": group, "pairs": pairs, **_cells(Bounds(*share))}
+                for group, pairs, *share in groups.itertuples(index=False)
+            ),
         ),
     ]
     return [table for table in found if len(table.data)]
@@ -87,24 +80,12 @@ def _pairs(assessment: Assessment) -> Figure:
     )
 
 
-def _rounds(assessment: Assessment) -> pd.DataFrame:
-    runs, response, rows = assessment.runs, assessment.response, []
-    for number, batch in enumerate(runs.history):
-        steps, counts = [step for step in runs.steps if step.batch == number], Counter[str]()
-        for step in steps:
-            counts[purpose([step.kind])] += len(step.rows)
-        made, selected = np.concatenate([s.rows for s in steps]), batch.notes.get("selected", {})
-        before = selected.get(response.name, selected.get(POOLED))
-        rows.append(
-            {
-                "batch": batch.name,
-                "runs": len(made),
-                "failed": len(np.setdiff1d(made, response.rows)),
-                "selected before": "" if before is None else str(len(before)),
-                "purpose": "; ".join(f"{name} ({count})" for name, count in counts.most_common()),
-            }
-        )
-    return pd.DataFrame(rows)
+def _cells(share: Bounds) -> dict[str, str]:
+    return {
+        "estimate": percent(share.estimate),
+        "at least": percent(share.low),
+        "at most": percent_up(share.high),
+    }
 
 
 def _checks(assessment: Assessment) -> pd.DataFrame:
@@ -116,9 +97,7 @@ def _checks(assessment: Assessment) -> pd.DataFrame:
                     "batch": assessment.runs.history[step.batch].name,
                     "selected": len(step.held),
                     "pairs": len(check.rows),
-                    "estimate": 100 * check.share.estimate,
-                    "at least": 100 * check.share.low,
-                    "at most": 100 * check.share.high,
+                    **_cells(check.share),
                     "verdict": check.verdict(assessment.options.tolerance),
                 }
             )

@@ -147,12 +147,18 @@ def _unexplained_runs(assessment: Assessment) -> Iterator[Finding]:
             f"In {_run(runs, row)}, discarded inputs alone moved {response.name} by {change:.2g}, "
             "far more than elsewhere. Some of them act strongly in a small part of their ranges.",
         )
-    elif len(odd := Anomalies(assessment).odd_runs) and assessment.verdict == "passed":
+    elif assessment.verdict == "passed" and (odd := _far_off(assessment)):
         yield Finding(
             "odd_run",
             f"The selected inputs do not account for the value of {_run(runs, odd[0])}, and no "
             "runs were left to follow it up. A discarded input may act there.",
         )
+
+
+def _far_off(assessment: Assessment) -> list[int]:
+    """Odd runs that are missed by more than the response's standard deviation."""
+    odd = Anomalies(assessment).odd_runs
+    return odd[assessment.errors[odd] > assessment.response.variance].tolist()
 
 
 def _of_fit(assessment: Assessment) -> Iterator[Finding]:
