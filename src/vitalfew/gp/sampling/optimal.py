@@ -18,7 +18,7 @@ _ITERATIONS = 40
 _FIRST_STEP = 0.08  # in quantiles; the steps shrink evenly to nothing
 _MOMENTUM = 0.7
 _LEAST_NOISE = 1e-4  # of the variance
-_MISFIT = 4.0  # times the model's noise: a design must not lean on the polynomial being right
+_MISFIT = 2.0  # times the model's noise: a design must not lean on the polynomial being right
 _MARGIN = 0.01  # in quantiles, which keeps an unbounded input finite
 
 

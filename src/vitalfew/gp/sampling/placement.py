@@ -12,6 +12,7 @@ from vitalfew.inputs.space import Space
 _CONTEST = 8  # random candidates for each new point
 _MOST_CELLS = 10_000_000  # candidates x inputs
 _MOST_OPTIMISED = 600  # runs; among more, chance correlations are slight
+_FAIR_FIT = 0.8  # the R2 below which the polynomial is no guide to a design
 _FAR = 0.3  # of an input's range, in quantiles
 _TELLING = 4.0  # standard errors by which an input must set the failed runs apart
 _NEIGHBOURS = 5
@@ -24,7 +25,7 @@ def sharpening_points(assessment: Assessment, count: int, rng: np.random.Generat
     assert selection
     risky = _inputs_that_predict_failure(assessment.response)
     points = _unsure_points(assessment, risky, count, rng).reset_index(drop=True)
-    if len(assessment.sample.y) + count > _MOST_OPTIMISED:
+    if len(runs) + count > _MOST_OPTIMISED or selection.explained < _FAIR_FIT:
         return points
     names, specs = selection.inputs.names, {spec.name: spec for spec in runs.space.inputs}
     staying = {*risky, *runs.space.tied, *(name for name in names if specs[name].levels)}
