@@ -12,6 +12,7 @@ from vitalfew.simulators.options import KINDS, SimulatorOptions
 from vitalfew.study.load import parse_study
 from vitalfew.study.model import Study
 
+NO_FILE = "python:"  # starts `simulator.python` for a function that no file stands for
 _OF_THE_STUDY = ["constraints", "mixtures", "correlations", "design"]
 _OF_COMMANDS = ["templates", "outputs"]
 _OF_JOBS = ["runs_per_job", "resources", "envmodules", "conda"]
@@ -29,7 +30,7 @@ def study_from(
         folder, target = Path(), model
     elif callable(model):
         # Where no run is kept, an edit of the model's file need not stop the study.
-        folder, target = (is_kept and _file_of(model)) or (Path(), f"python:{_name_of(model)}")
+        folder, target = (is_kept and _file_of(model)) or (Path(), NO_FILE + _name_of(model))
     else:
         raise UserError('The model must be a function, or text such as "model.py:function".')
     written: dict[str, Any] = {"simulator": {"python": _absolute(target, folder)}, "gp": {}}

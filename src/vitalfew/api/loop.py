@@ -14,7 +14,7 @@ from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
 from vitalfew.api.finished import FinishedStudy, load
-from vitalfew.api.keywords import study_from
+from vitalfew.api.keywords import NO_FILE, study_from
 from vitalfew.api.model_parts import ModelParts
 from vitalfew.report.summary import summary
 from vitalfew.result import Result
@@ -87,6 +87,7 @@ def run(
         plan = _start(study, inputs_file({"inputs": inputs}, study), parts, retry_failed)
         results = _run_and_analyse(plan, function, parts, progress)
         source = describe_source(plan)
+        source.title = source.title.removeprefix(NO_FILE)
         if out is None:  # no figure is drawn until it is asked for
             assert plan.campaign
             export_runs(plan.campaign, results, source)
