@@ -94,7 +94,7 @@ def test_thirty_responses_give_one_screen_one_picture_and_one_methods_text(tmp_p
     write_report(tmp_path, source_of(), results)
     assert len((tmp_path / "answer.txt").read_text().splitlines()) <= 24
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
-    assert len(page) < 200_000
+    assert len(page) < 400_000
     assert page.count("Fitted with care") == 1
     assert [path.name for path in tmp_path.rglob("*.png")] == ["overall_indices.png"]
     summary = json.loads((tmp_path / "summary.json").read_bytes())

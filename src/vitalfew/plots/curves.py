@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 
 from vitalfew.plots import scales
-from vitalfew.plots.labels import line_count, wrapped, wrapped_names
+from vitalfew.plots.labels import line_count, wrapped_names
 from vitalfew.plots.points import draw_cloud, jittered
 from vitalfew.plots.style import BLUE, GREY, TEXT, WIDTH, StyledFigure
 from vitalfew.result import Figure
@@ -36,8 +36,11 @@ def curves(drawn: StyledFigure, figure: Figure) -> list[str]:
     for unused in grid.flat[len(panels) :]:
         unused.remove()
     drawn.set_figheight(height)
-    drawn.supylabel(wrapped(figure.y_label, int(11 * height)), size=TEXT)
-    if len(grid) > 1:
+    (y_label,) = wrapped_names([figure.y_label], int(12 * len(grid) * _PANEL_HEIGHTS[columns]))
+    if len(grid) == 1:
+        grid[0, 0].set_ylabel(y_label)
+    else:
+        drawn.supylabel(y_label, size=TEXT)
         notes.append("Each row has its own vertical scale.")
     if len(panels) < len(every):
         notes.append(f"Showing {len(panels)} of {len(every)} inputs.")

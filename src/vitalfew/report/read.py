@@ -76,7 +76,8 @@ def _figures(folder: Path, entries: list[dict[str, Any]]) -> list[Figure]:
             kind = next((kind for key, kind in _KIND_BY_COLUMN.items() if key in data), None)
             inferred: dict[str, Any] = {"name": _name(path), "kind": kind}
             saved = {each.name: entry[each.name] for each in fields(Figure) if each.name in entry}
-            figures.append(Figure(**inferred | saved | {"data": data}))
+            saved["data"] = data
+            figures.append(Figure(**inferred | saved))
     return figures
 
 
