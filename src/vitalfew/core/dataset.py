@@ -93,13 +93,18 @@ class Dataset:
     def unusable(self, rows: np.ndarray) -> dict[str, str]:
         """`left_out`, and the inputs that do not vary on these rows."""
         left_out = dict(self.left_out)
-        for name, column in self.inputs.items():
-            values = _codes(column)[rows]
-            present = values[~np.isnan(values)]
-            if len(present) == 0:
-                left_out.setdefault(str(name), LEFT_OUT + "no values")
-            elif present.min() == present.max():
-                left_out.setdefault(str(name), LEFT_OUT + "constant")
+        categories = self.inputs.select_dtypes("category")
+        coded = self.inputs.copy(deep=False)
+        for name, column in categories.items():
+            coded[name] = _codes(column)
+        values = coded.to_numpy(dtype=float)
+        lowest, highest = (
+            end.reduce(values, axis=0, where=rows[:, None], initial=np.nan)
+            for end in (np.fmin, np.fmax)
+        )
+        for j in np.flatnonzero(~(lowest < highest)):
+            reason = "no values" if np.isnan(lowest[j]) else "constant"
+            left_out.setdefault(str(self.inputs.columns[j]), LEFT_OUT + reason)
         return left_out
 
     def samples(self) -> list[Sample]:

@@ -8,9 +8,10 @@ from vitalfew.gp.model.rows import RowStructure
 from vitalfew.gp.model.shrinkage import Shrinkage
 from vitalfew.gp.selection.select import Selection
 
-_ALMOST_EXACTLY = 0.95  # left-out R2
-_MOST_CHECKED = 3
-_CHECKED_ROWS = 500
+_ALMOST_EXACTLY = 0.97  # left-out R2
+_MOST_CHECKED = 2
+_CHECKED_ROWS = 200
+_HOPELESS = 0.4  # left-out error
 _CODE_LEVELS = (6, 300)
 _UNORDERED = 0.6  # von Neumann's ratio of the levels' means: 0 for a smooth curve, 1 for no order
 
@@ -34,6 +35,8 @@ def likely_outputs(selection: Selection) -> dict[str, float]:
         model = Shrinkage(problem, problem.fit(Kernel.empty()), expected)
         for number in range(3):
             model.refine(problem.scales.apply(0, values), 0, with_pairs=number > 0)
+            if model.left_out_error > _HOPELESS:
+                break
         if 1 - model.left_out_error > _ALMOST_EXACTLY:
             found[inputs.names[j]] = 1 - model.left_out_error
     return found

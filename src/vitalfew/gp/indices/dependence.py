@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from vitalfew.gp.model.encoding import chunks
 from vitalfew.gp.model.inputs import Inputs
-from vitalfew.gp.model.terms import Terms
+from vitalfew.gp.model.link import Z_95
 
 _HARMLESS = 0.02  # share of an input's variance that the selected ones predict
 _BY_CHANCE = 0.01  # that independent inputs are taken to be dependent
@@ -52,23 +53,31 @@ class Dependence:
         return ((directions[:, kept] / np.sqrt(sizes[kept])).T @ functions).astype(np.float32)
 
 
-def predicted_alone(inputs: Inputs, j: int, scores: np.ndarray) -> np.ndarray:
-    """The share of the variance of (components, rows) that input j predicts alone, and its limits.
+def predicted_alone(inputs: Inputs, which: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    """The share of the variance of (components, rows) that each input predicts alone, and limits.
 
-    It is the better of a line and of a polynomial's R2 adjusted for its further terms.
+    It is the better of a line's R2, and a polynomial's adjusted for its further terms.
     """
-    n_rows, values = inputs.n_rows, inputs.values[j]
-    terms = Terms.of_singles(inputs.encoding, _ALONE_DEGREE * (np.arange(len(inputs)) == j))
-    candidates = [terms.evaluate(inputs.encoding, inputs.values, n_rows).astype(float)]
-    if j not in inputs.levels:
-        candidates.append(np.nan_to_num(values - np.nanmean(values))[None])
-    centred, found = scores - scores.mean(axis=1, keepdims=True), []
-    for functions in candidates:
-        basis = np.linalg.qr((functions - functions.mean(axis=1, keepdims=True)).T)[0]
-        errors = np.sum((centred - centred @ basis @ basis.T) ** 2, axis=0)
-        errors *= (n_rows - 2) / max(n_rows - 1 - len(functions), 1)
-        squares = np.sum(centred**2, axis=0)
-        left = errors.sum() / squares.sum()
-        margin = 1.96 * np.std(errors - left * squares) / squares.mean() / np.sqrt(n_rows)
-        found.append([1 - left, 1 - left - margin, 1 - left + margin + 2 / n_rows])
-    return np.clip(max(found), 0, 1)
+    centred, found = scores - scores.mean(axis=1, keepdims=True), np.zeros((len(inputs), 3))
+    for j in set(which) & set(inputs.levels):
+        found[j] = _explained_by(inputs.test_functions(j)[None], centred)[0]
+    for chunk in chunks(np.setdiff1d(which, list(inputs.levels)), inputs.n_rows * len(scores)):
+        values = inputs.values[chunk]
+        lines = np.nan_to_num(values - np.nanmean(values, axis=1, keepdims=True))[:, None]
+        polynomials = inputs.encoding.polynomials(chunk, values, _ALONE_DEGREE)[:, 1:]
+        straight, curved = (_explained_by(stack, centred) for stack in (lines, polynomials))
+        found[chunk] = np.where(straight[:, :1] > curved[:, :1], straight, curved)
+    return found[which].clip(0, 1)
+
+
+def _explained_by(functions: np.ndarray, centred: np.ndarray) -> np.ndarray:
+    """For a stack of (functions, rows): the R2 and its 95% limits, (stack, 3)."""
+    n_rows, sizes = centred.shape[1], functions.any(axis=2).sum(axis=1, keepdims=True)
+    functions = functions - functions.mean(axis=2, keepdims=True, dtype=float)
+    inverses = np.linalg.pinv(functions @ functions.swapaxes(1, 2), hermitian=True)
+    fitted = centred @ functions.swapaxes(1, 2) @ inverses @ functions
+    errors = np.sum((centred - fitted) ** 2, axis=1) * (n_rows - 2) / (n_rows - 1 - sizes).clip(1)
+    squares = np.sum(centred**2, axis=0)
+    left = errors.sum(axis=1, keepdims=True) / squares.sum()
+    errors = np.std(errors - left * squares, axis=1, keepdims=True) / squares.mean() / n_rows**0.5
+    return 1 - left + Z_95 * errors * [0, -1, 1] + [0, 0, 2 / n_rows]

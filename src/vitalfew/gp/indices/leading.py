@@ -35,6 +35,9 @@ class Split:
 
     def slopes(self, points: np.ndarray) -> tuple[float, float]:
         """What turns a minor term's square into first-order variance, and into total variance."""
+        if self.surface.link.warp.kind == "plain":
+            slope = self.surface.link.sd * self.surface.link.warp.width
+            return slope**2, slope**2
         latent = self.surface.columns(slice(1)).function_of(self._encoding, self._leading)(points)
         step = self._minor_sd + 1e-3
         slopes = (self._in_units(latent + step) - self._in_units(latent - step)) / (2 * step)

@@ -65,8 +65,8 @@ class Shares:
         first_order[:, 2] = np.maximum(first_order[:, 2], unshrunk)
         total[:, 2] = np.maximum(total[:, 2], unshrunk + joint)
         scores = np.array([model.y for model in self.models])
-        for j in np.flatnonzero(self.dependence.is_related):
-            first_order[j] = predicted_alone(inputs, j, scores)
+        related = np.flatnonzero(self.dependence.is_related)
+        first_order[related] = predicted_alone(inputs, related, scores)
         for j, (twin, _) in components[0].stand_ins.items():
             if j not in self.selection.chosen:  # either of the two may be the cause
                 total[j, 2] = max(total[j, 2], total[twin, 2])

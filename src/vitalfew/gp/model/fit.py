@@ -68,7 +68,7 @@ def converge(
         if number == _MOST_ROUNDS - 1:
             break
         weights = shrinkage.row_weights if is_binary else _row_weights(shrinkage)
-        may_change = number < _ROUNDS_OF_SCALE and not problem.is_long
+        may_change = number < _ROUNDS_OF_SCALE and problem.scales.has_choice and not problem.is_long
         new_scale = _best_scale(problem, shrinkage, scale) if may_change else scale
         error = shrinkage.left_out_error
         is_settled = abs(error - before) < _SETTLED * error or error < 10 * NOISE_FLOOR

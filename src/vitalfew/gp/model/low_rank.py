@@ -13,6 +13,7 @@ from vitalfew.gp.model.terms import Values
 
 MEAN_VARIANCE = 100.0  # a wide prior for the mean of a standardised response
 _MOST_LANDMARKS = 500
+_NEGLIGIBLE = 0.003  # of the noise: what the landmarks may leave of the product kernel
 _MOST_VALUES = 200_000_000  # landmarks x rows
 
 
@@ -99,7 +100,7 @@ def _landmarks(fit: ExactFit, n_rows: int) -> tuple[np.ndarray, np.ndarray, floa
     Also the share of the kernel's variance at a new point that the features do not carry.
     """
     rows = fit.kernel.stretched(fit.design)
-    tolerance = 0.1 * fit.kernel.noise / n_rows / fit.kernel.amplitude
+    tolerance = min(_NEGLIGIBLE, 5 / n_rows) * fit.kernel.noise / fit.kernel.amplitude
     if tolerance >= 1 or not rows.size:
         return rows[:0], np.empty((0, 0)), 0.0
     # Shuffled rows lie between the data, where the model is unsure.

@@ -58,6 +58,10 @@ class Scales:
         rounding = np.minimum(cells**2 @ (counts - 1) / (12 * len(values)), 0.6)
         self.least_noise = rounding * ties_are_rounding
 
+    @property
+    def has_choice(self) -> bool:
+        return bool(np.isfinite(self.log_weights[1:]).any())
+
     def apply(self, scale: int, values: np.ndarray) -> np.ndarray:
         return (self.warps[scale].apply(values) - self.means[scale]) / self.sds[scale]
 

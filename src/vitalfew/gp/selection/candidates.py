@@ -9,11 +9,12 @@ from vitalfew.gp.model.inputs import Inputs
 from vitalfew.gp.model.likelihood import ExactFit
 from vitalfew.gp.model.problem import Problem
 from vitalfew.gp.model.regression import Residuals
-from vitalfew.gp.selection.crowd import crowd
 from vitalfew.gp.selection.oscillations import oscillating_pairs, oscillating_triples
 from vitalfew.gp.selection.products import best_pair, best_triple, dispersion_effects
+from vitalfew.gp.selection.sparse_fit import sparse_fit
 
 _FEW_ROWS = 250  # with more, a few inputs no longer hide another
+_TRIAL_PENALTY = 0.45  # of the full one: lines and parabolas show only part of an effect
 _ALIKE = 0.5  # squared rank correlation
 
 
@@ -71,29 +72,19 @@ def oscillating_surface(at: Impasse) -> Trial:
     return Trial(groups[int(np.argmax(gains))] if is_promising else [], oscillates=True)
 
 
-def by_crowd(at):
-    return Trial(
-        []
-        if at.problem.is_long
-        else crowd(at.problem.inputs, at.fit, at.offered, 0.45 * at.penalty)
-    )
+def hidden_by_each_other(at: Impasse) -> Trial:
+    """With few rows, inputs of like strength show only when all are fitted at once."""
+    if len(at.problem.y) >= _FEW_ROWS:
+        return Trial([])
+    return Trial(sparse_fit(at.problem.inputs, at.fit, at.offered, _TRIAL_PENALTY * at.penalty))
 
 
-def all_at_once(at):
-    return Trial(at.offered if at.is_first and len(at.offered) <= 10 else [])
-
-
-def runners_up(at: Impasse) -> Trial:
-    most = 2 if len(at.problem.y) < _FEW_ROWS else 0
-    return Trial(distinct(at.problem.inputs, at.statistics, above=-np.inf, most=most))
-
-
+# Each is here because a case of the benchmarks is lost without it.
 CANDIDATES: list[Callable[[Impasse], Trial]] = [
     product_of_two,
     product_of_more,
     oscillating_surface,
-    by_crowd,
-    runners_up,
+    hidden_by_each_other,
 ]
 
 

@@ -17,6 +17,7 @@ from vitalfew.gp.model.problem import Problem
 from vitalfew.gp.model.regression import Residuals, g_prior
 
 _MOST_PARTNERS = 12  # the first inputs to enter, which are the strongest
+_FEW_ROWS = 130
 _BATCH_VALUES = 50_000  # inputs x rows at a time
 
 
@@ -26,6 +27,7 @@ class _Family:
     n_terms: int
     prior: float
     simplicity: float  # the prior on the first k terms falls as this power of k
+    is_exact: bool  # otherwise the information takes only the diagonal of the precision matrix
 
 
 class ScoreTest:
@@ -39,7 +41,7 @@ class ScoreTest:
         self.n_functions = main_only or N_TEST_FUNCTIONS
         self.batch_size = max(4, _BATCH_VALUES // inputs.n_rows)
         self._families = [
-            _Family(np.ones((1, inputs.n_rows), np.float32), self.n_functions, 0.45, 1.5)
+            _Family(np.ones((1, inputs.n_rows), np.float32), self.n_functions, 0.45, 1.5, True)
         ]
         if active and not main_only:
             # A factor's effect is nil where a product is near zero: at the fit's crowded end.
@@ -47,10 +49,13 @@ class ScoreTest:
             rising = centred if np.sum(centred**3) >= 0 else -centred
             product = np.maximum(rising - np.quantile(rising, 0.1), 0)
             partners = [inputs.test_functions(j, 2)[:8] for j in active[:_MOST_PARTNERS]]
+            is_short = inputs.n_rows < _FEW_ROWS
             self._families += [
-                _Family(_unit_rows(product[None]), 4, 0.35, 2.5),
-                _Family(_unit_rows(np.array([centred, rising.max() - rising])), 4, 0.1, 1.5),
-                _Family(_unit_rows(np.vstack(partners)), 2, 0.1, 1.5),
+                _Family(_unit_rows(product[None]), 4, 0.35, 2.5, is_short),
+                _Family(
+                    _unit_rows(np.array([centred, rising.max() - rising])), 4, 0.1, 1.5, is_short
+                ),
+                _Family(_unit_rows(np.vstack(partners)), 2, 0.1, 1.5, False),
             ]
 
     def of_inputs(self, which: Sequence[int]) -> np.ndarray:
@@ -66,7 +71,7 @@ class ScoreTest:
         # A category of many levels has too few rows in each for its interactions to show.
         for family in self._families if ordered or terms.shape[1] < 12 else self._families[:1]:
             used = terms[:, : family.n_terms] if ordered else terms
-            factors = self._log_bayes_factors(used, family.multipliers)
+            factors = self._log_bayes_factors(used, family)
             if not ordered:
                 factors = factors[..., -1:]
             by_length = np.arange(1, factors.shape[2] + 1) ** -family.simplicity
@@ -76,10 +81,10 @@ class ScoreTest:
         top = weighted.max(axis=1)
         return top + np.log(np.exp(weighted - top[:, None]).sum(axis=1))
 
-    def _log_bayes_factors(self, terms: np.ndarray, multipliers: np.ndarray) -> np.ndarray:
+    def _log_bayes_factors(self, terms: np.ndarray, family: _Family) -> np.ndarray:
         """For the first 1, 2, ... terms: (inputs, multipliers, terms)."""
         fit, n_terms, freedom = self.fit, terms.shape[1], self.inputs.n_rows - 1
-        products = terms[:, None] * multipliers[None, :, None]
+        multipliers, n_rows = family.multipliers, terms.shape[2]
         typical = multipliers**2 @ fit.precisions
         # Where a multiplier is large the fit may be worse than it claims.
         dispersion = multipliers**2 @ fit.alpha**2 / typical + 1e-12
@@ -87,9 +92,16 @@ class ScoreTest:
             dispersion /= min(fit.alpha @ fit.alpha / fit.precisions.sum() + 1e-12, 1)
 
         # One Cholesky factor of the bordered matrix gives every term's score given those before.
-        bordered = np.zeros((*products.shape[:2], n_terms + 1, n_terms + 1))
-        bordered[..., :-1, :-1] = fit.information(products)
-        bordered[..., -1, :-1] = products @ fit.alpha.astype(np.float32)
+        bordered = np.zeros((len(terms), len(multipliers), n_terms + 1, n_terms + 1))
+        if family.is_exact or self.structure:
+            bordered[..., :-1, :-1] = fit.information(terms[:, None] * multipliers[None, :, None])
+        else:
+            weights = (multipliers**2 * fit.precisions).astype(np.float32)
+            information = (terms[:, :, None] * terms[:, None]).reshape(-1, n_rows) @ weights.T
+            information = information.reshape(len(terms), n_terms, n_terms, -1)
+            bordered[..., :-1, :-1] = np.moveaxis(information, -1, 1)
+        scores = terms.reshape(-1, n_rows) @ (multipliers * fit.alpha).astype(np.float32).T
+        bordered[..., -1, :-1] = scores.reshape(len(terms), n_terms, -1).swapaxes(1, 2)
         bordered[..., -1, -1] = 1e30
         diagonal = np.arange(n_terms)
         ridge = 1e-4 * np.abs(bordered[..., diagonal, diagonal]) + 1e-4 * typical[:, None]

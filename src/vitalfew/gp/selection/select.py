@@ -22,7 +22,7 @@ from vitalfew.inputs.space import Space
 
 NEAR_MISS_CHANCE = 0.5
 _POPULATION = 400  # points that show the encoding a simulator's distributions
-_SEARCHED_SHARE, _MOST_SEARCHED = 0.1, 3  # of a series' components; the others get no process
+_SEARCHED_SHARE, _MOST_SEARCHED = 0.2, 3  # of a series' components; the others get no process
 _BORROWING = 0.5  # a component's prior sizes go as this power of those in the components before
 
 
@@ -181,6 +181,8 @@ def select(
         expected = (sizes / sizes.max() + 0.01) ** _BORROWING if number else np.ones(len(inputs))
         sure = given | set(factorial.active(y, own_rate, rng) if factorial else [])
         is_major = number == 0 or (number < _MOST_SEARCHED and share > _SEARCHED_SHARE)
+        if not is_major:
+            problem = problem.on_plain_scale()
         if factorial or not (searches and is_major):
             stages = polynomial_only(problem, expected)
         else:

@@ -13,16 +13,16 @@ _ASSUMED_NOISE = 0.4  # generous, since lines and parabolas miss much of an effe
 _PARABOLA_HANDICAP = 2.5
 
 
-def crowd(inputs: Inputs, fit: ExactFit, which: Sequence[int], price: float) -> list[int]:
-    """The inputs whose lines and parabolas, fitted together, pay the price of each."""
+def sparse_fit(inputs: Inputs, fit: ExactFit, which: Sequence[int], penalty: float) -> list[int]:
+    """The inputs whose lines and parabolas, fitted together, each gain more than the penalty."""
     numeric = [j for j in which if j not in inputs.levels]
-    if len(numeric) < 2 or len(fit.alpha) < 12:
+    if len(numeric) < 2 or len(fit.y) < 12:
         return []
-    terms = inputs.of_ranks(numeric, 2).reshape(-1, len(fit.alpha)) @ fit.whitener.T
+    terms = inputs.of_ranks(numeric, 2).reshape(-1, len(fit.y)) @ fit.whitener.T
     terms /= np.linalg.norm(terms, axis=1, keepdims=True) + 1e-9
     y = fit.whitener @ fit.y
     relevant = _relevant(terms, y / np.linalg.norm(y))[: min(len(y) // 3, 60)]
-    kept = relevant[_best_subset(terms[relevant], y, price)]
+    kept = relevant[_best_subset(terms[relevant], y, penalty)]
     return list(dict.fromkeys(numeric[term // 2] for term in kept))
 
 
@@ -42,15 +42,15 @@ def _relevant(terms: np.ndarray, y: np.ndarray) -> np.ndarray:
     return alive[np.argsort(-variances)]
 
 
-def _best_subset(terms: np.ndarray, y: np.ndarray, price: float) -> list[int]:
-    """Backward elimination, keeping the subset with the best likelihood after the price."""
+def _best_subset(terms: np.ndarray, y: np.ndarray, penalty: float) -> list[int]:
+    """Backward elimination, keeping the subset with the best likelihood after the penalty."""
     gram, scores = terms @ terms.T + 1e-6 * np.eye(len(terms)), terms @ y
     kept, best, best_worth = list(range(len(terms))), list[int](), 0.0
     while kept:
         inverse = np.linalg.inv(gram[np.ix_(kept, kept)])
         coefficients = inverse @ scores[kept]
         left = max(1 - coefficients @ scores[kept] / (y @ y), 1e-9)
-        worth = -0.5 * (len(y) - len(kept)) * np.log(left) - price * len(kept)
+        worth = -0.5 * (len(y) - len(kept)) * np.log(left) - penalty * len(kept)
         if worth > best_worth:
             best, best_worth = kept.copy(), worth
         kept.pop(int(np.argmin(coefficients**2 / inverse.diagonal())))
