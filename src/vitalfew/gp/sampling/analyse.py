@@ -79,12 +79,13 @@ def _joint_upper_bound(responses: list[Response], results: list[Result]) -> floa
 
 
 def _result(assessment: Assessment, limit: wording.Limit | None) -> Result:
-    response, sample, proved = assessment.response, assessment.sample, assessment.hunts.proved
+    response, proved = assessment.response, assessment.hunts.proved
     groups, more_runs = measured_groups(response), _more_runs(assessment) if limit else 0
     if assessment.selection:
         result = describe(assessment.shares, assessment.options)
         result.explained = assessment.explained
     else:
+        sample = response.sample(response.rows)
         reason = (sample.obstacle or "too few runs") if len(sample.y) else "no run gave a value"
         result = nothing_selected(METHOD, sample.response, sample.all_inputs, reason)
     result.selection.loc[result.selection["input"].isin(proved), "note"] = wording.PROVED

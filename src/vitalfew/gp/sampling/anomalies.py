@@ -11,7 +11,7 @@ from vitalfew.gp.sampling.hunt import split
 
 _OUTLYING = 50  # times a typical square: a change of seven standard deviations
 _LARGE = 5  # times the tolerance: a smaller change in a few runs in a hundred stays within it
-_MEDIAN, _QUARTILE = 0.455, 0.102  # of a chi-square with one degree of freedom
+_QUARTILE = 0.102  # of a chi-square with one degree of freedom
 _MOST_PROBES = 3  # in a round
 _STUCK_ROUNDS = 2
 
@@ -51,7 +51,7 @@ class Anomalies:
         # Errors as large as the changes that hunts have explained are the same effects again.
         hunted = assessment.response.squares[assessment.response.pairs("hunt")]
         usual = max(errors[followed].max(initial=0), 2 * hunted.max(initial=0))
-        bar = max(2 * self._least_square, _OUTLYING * self._typical_error, 2 * usual)
+        bar = max(2 * self._least_square, _OUTLYING * assessment.typical_error, 2 * usual)
         is_new = ~np.isin(runs.kinds, ["given", "hunt", "anchor", "repeat"])
         rows = np.flatnonzero(is_new & (errors > bar))
         return rows[np.argsort(-errors[rows], kind="stable")][:_MOST_PROBES]
@@ -69,7 +69,7 @@ class Anomalies:
             return []
         probes = [step.rows for step in response.own_steps("probe") if step.batch == last]
         rows = response.complete(np.unique(np.concatenate([self._moves, *probes])))
-        rows, typical = rows[runs.kinds[rows] != "hunt"], self._typical_error
+        rows, typical = rows[runs.kinds[rows] != "hunt"], assessment.typical_error
         if len(corners := response.pairs("corner")) > _MOST_PROBES:
             typical = min(typical, np.quantile(response.squares[corners], 0.25) / _QUARTILE)
         bar = max(self._least_square, 0 if self._is_stuck else _OUTLYING * typical)
@@ -89,11 +89,6 @@ class Anomalies:
         assessment = self.assessment
         large = _LARGE * assessment.options.tolerance * assessment.response.variance
         return max(large, assessment.hunts.least_square)
-
-    @property
-    def _typical_error(self) -> float:
-        errors = self.assessment.errors[self.assessment.response.random_rows]
-        return float(np.median(errors)) / _MEDIAN if len(errors) else 0.0
 
     def _odd_end(self, pair: int) -> int:
         """A probe's base was odd to begin with. Otherwise it is the end that is predicted worse."""

@@ -7,7 +7,6 @@ from typing import Literal
 
 import numpy as np
 
-from vitalfew.core.dataset import Sample
 from vitalfew.core.seeds import derive_seed
 from vitalfew.gp.indices.shares import Shares
 from vitalfew.gp.sampling.bounds import Bounds, pairs_to_pass, risk_at
@@ -22,6 +21,7 @@ from vitalfew.gp.sampling.check import (
     moves_of_discarded,
     without_runs,
 )
+from vitalfew.gp.sampling.fit import Fit
 from vitalfew.gp.sampling.hunt import Hunts
 from vitalfew.gp.sampling.options import AdaptiveOptions
 from vitalfew.gp.sampling.response import Response
@@ -33,6 +33,9 @@ _FEWEST_TO_FIT = 4  # runs
 _TESTS = 2  # an input can be selected when the pairs are planned, or at the end
 # False-alarm rates for the final model: where no hunt has explained the corners, and where one has.
 _BEYOND_DOUBT, _NO_NEWCOMERS = 1e-12, 1e-100
+_CLIFF = 1000  # times a typical squared error
+_SLIGHTLY_WORSE = 1.2
+_CLEAR_EVIDENCE = 2.0  # log10 of a Bayes factor
 _EXACT = 0.9999  # an R2 beyond which more runs cannot sharpen an index
 
 
@@ -40,7 +43,7 @@ class Assessment:
     """`required` inputs are selected whatever the runs say.
 
     Inputs are tested without the runs at corners and those of hunts. There, inert inputs take odd
-    values just where the response does, and no shuffled copy would. A `final` model has all runs.
+    values just where the response does, and no shuffled copy would. A `final` model may have them.
     """
 
     def __init__(
@@ -52,33 +55,34 @@ class Assessment:
         final: bool = False,
     ) -> None:
         self.response, self.runs, self.options = response, response.runs, options
-        self.seed, self._required = derive_seed(seed, response.name), required
+        self.seed = derive_seed(seed, response.name)
         self.hunts, self.looks = Hunts(response, options.tolerance), looks_at(response)
         # A copy teaches nothing, and would make the model take its misfit for signal.
         copies = np.intersect1d(response.repeats, np.flatnonzero(response.squares == 0))
         rows = np.setdiff1d(response.rows, np.union1d(self.runs.rows_of("anchor"), copies))
-        self._tested_rows = np.setdiff1d(rows, self.runs.rows_of("corner", "hunt"))
-        self._rows = rows if final else self._tested_rows
-        self.sample = response.sample(self._rows)
+        tested = np.setdiff1d(rows, self.runs.rows_of("corner", "hunt"))
+        # What a check held stays selected, so that its bound holds for every later answer.
+        held = [name for step in response.own_steps("check")[-1:] for name in step.held]
+        known = [*self.hunts.proved, *held, *required]
+        self._fit = self._fitted(tested, options.false_alarm_rate / _TESTS, known)
+        if final and len(tested) < len(rows):
+            rate = _NO_NEWCOMERS if self.hunts.proved else _BEYOND_DOUBT
+            whole = self._fitted(rows, rate, self.selected or known)
+            if _is_improved_by(self._fit, whole, self.hunts.proved):
+                self._fit = whole
 
-    @cached_property
-    def selection(self) -> Selection | None:
-        """Inputs that a check held stay selected, so its bound holds for every later answer."""
-        held = [name for step in self.response.own_steps("check")[-1:] for name in step.held]
-        known = [*self.hunts.proved, *held, *self._required]
-        rate = self.options.false_alarm_rate / _TESTS
-        if len(self._rows) == len(self._tested_rows):
-            return self._select(self.sample, rate, known)
-        tested = self._select(self.response.sample(self._tested_rows), rate, known)
-        rate = _NO_NEWCOMERS if self.hunts.proved else _BEYOND_DOUBT
-        return self._select(self.sample, rate, tested.selected if tested else known)
-
-    def _select(self, sample: Sample, rate: float, known: list[str]) -> Selection | None:
-        if sample.obstacle or len(sample.y) < _FEWEST_TO_FIT:
-            return None
+    def _fitted(self, rows: np.ndarray, rate: float, known: list[str]) -> Fit:
+        sample = self.response.sample(rows)
+        if sample.obstacle or len(rows) < _FEWEST_TO_FIT:
+            return Fit(self.response, rows, None)
         start = self.earlier_selections[-1] if self.earlier_selections else []
         options = replace(self.options, false_alarm_rate=rate)
-        return select(sample, options, self.seed, known, start, self.runs.space)
+        selection = select(sample, options, self.seed, known, start, self.runs.space)
+        return Fit(self.response, rows, selection)
+
+    @property
+    def selection(self) -> Selection | None:
+        return self._fit.selection
 
     @property
     def selected(self) -> list[str]:
@@ -99,17 +103,17 @@ class Assessment:
         assert self.selection
         return Shares(self.selection, self.seed, self.response.noise)
 
-    @cached_property
+    @property
     def errors(self) -> np.ndarray:
-        """Each run's squared error, when it is predicted without it. NaN where it failed."""
-        assert self.selection
-        y, unseen = self.response.y, np.setdiff1d(self.response.rows, self._rows)
-        predicted = np.full(y.shape, np.nan)
-        predicted[self._rows] = self.selection.left_out_predictions.reshape(-1, y.shape[1])
-        if len(unseen):
-            at_unseen = self.selection.emulator.predict(self.runs.points.iloc[unseen])
-            predicted[unseen] = at_unseen.reshape(-1, y.shape[1])
-        return np.sum((y - predicted) ** 2, axis=1)
+        return self._fit.errors
+
+    @property
+    def typical_error(self) -> float:
+        return self._fit.typical_error
+
+    @property
+    def explained(self) -> float:
+        return self._fit.explained
 
     @cached_property
     def check(self) -> Check:
@@ -185,24 +189,22 @@ class Assessment:
         """The model's error, plus what the model itself credits to the discarded inputs."""
         assert self.selection
         response, rows = self.response, self.response.representative_rows
-        errors, predict = self.errors * self._optimism, self.selection.emulator.predict
+        errors, predict = self.errors * self._fit.optimism, self.selection.emulator.predict
         points = self.runs.points.iloc[rows]
         moved = self.runs.space.redraw(points, self.discarded, np.random.default_rng(self.seed))
         changes = (predict(points) - predict(moved)).reshape(len(rows), -1)
         errors[rows] += np.sum(changes**2, axis=1) / 2
         return check_by_predictions(response, self.selected, errors)
 
-    @property
-    def explained(self) -> float:
-        """The R2 on new runs. Runs at corners, or where the model was unsure, would distort it."""
-        rows = self.response.representative_rows
-        rows = rows if self.response.variance_bounds(0.5, rows).estimate else self._rows
-        variance = self.response.y[rows].var(axis=0).sum()
-        return float(1 - self._optimism * self.errors[rows].mean() / variance)
 
-    @property
-    def _optimism(self) -> float:
-        """The factor by which the model expects new runs' errors to exceed the left-out ones."""
-        assert self.selection
-        expected = (1 - self.selection.explained) * np.sum(self.sample.y.var(axis=0))
-        return float(max(expected / (self.errors[self._rows].mean() + 1e-300), 1))
+def _is_improved_by(tested: Fit, whole: Fit, proved: list[str]) -> bool:
+    """Whether corners belong in the model: they alone show an effect, or they fit like others.
+
+    Otherwise their misfit would be taken for that of random runs, and swell every index.
+    """
+    if tested.selection is None or whole.selection is None:
+        return whole.selection is not None
+    if (tested.selection.evidence.reindex(proved) < _CLEAR_EVIDENCE).any():
+        return True
+    shows_cliff = np.nanmax(tested.errors[whole.rows]) > _CLIFF * tested.typical_error
+    return bool(shows_cliff or whole.expected_error < _SLIGHTLY_WORSE * tested.expected_error)

@@ -26,7 +26,7 @@ def tables(assessment: Assessment, groups: pd.DataFrame) -> list[Table]:
             "Every check on the simulator",
             "The joint share of the variance of the inputs that were discarded at the time. The "
             "answer's bound can be lower, as it is for the final selection. Checks of one "
-            "selection pool their pairs, and later ones have wider bounds, to pay for looking again.",
+            "selection pool their pairs. Later ones have wider bounds, to pay for looking again.",
             _checks(assessment),
         ),
         Table(

@@ -19,7 +19,7 @@ _FIRST_STEP = 0.08  # in quantiles; the steps shrink evenly to nothing
 _MOMENTUM = 0.7
 _LEAST_NOISE = 1e-4  # of the variance
 _MISFIT = 2.0  # times the model's noise: a design must not lean on the polynomial being right
-_MARGIN = 0.01  # in quantiles, which keeps an unbounded input finite
+_MARGINS = (0.003, 0.02)  # from the ends, in quantiles
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,9 @@ class Belief:
         return cls(terms[first[kept]], variances[kept], _MISFIT * max(float(noise), _LEAST_NOISE))
 
 
-def optimised(belief: Belief, old: np.ndarray, new: np.ndarray, is_free: np.ndarray) -> np.ndarray:
+def optimised(
+    belief: Belief, old: np.ndarray, new: np.ndarray, is_free: np.ndarray, rng: np.random.Generator
+) -> np.ndarray:
     """`new` with its free columns moved downhill. Both hold quantiles, (points, inputs).
 
     An index's error is about its coefficients' errors times their size, so each coefficient's
@@ -62,6 +64,8 @@ def optimised(belief: Belief, old: np.ndarray, new: np.ndarray, is_free: np.ndar
         )
         for side in terms.inputs.T
     ]
+    # Each coordinate has its own margin, since equal values would pass for blocks of runs.
+    margins = rng.uniform(*_MARGINS, new.shape)
     for iteration in range(_ITERATIONS):
         at_new, *slopes = _features(terms, new)
         features = np.vstack([at_old, at_new])
@@ -74,7 +78,7 @@ def optimised(belief: Belief, old: np.ndarray, new: np.ndarray, is_free: np.ndar
         drift = _MOMENTUM * drift + gradient
         sizes = np.sqrt(np.mean(drift**2, axis=0)) + 1e-300
         step = _FIRST_STEP * (1 - iteration / _ITERATIONS) * is_free * drift / sizes
-        new = np.where(is_free, (new + step).clip(_MARGIN, 1 - _MARGIN), new)
+        new = np.where(is_free, (new + step).clip(margins, 1 - margins), new)
     return new
 
 

@@ -31,7 +31,7 @@ def sharpening_points(assessment: Assessment, count: int, rng: np.random.Generat
     staying = {*risky, *runs.space.tied, *(name for name in names if specs[name].levels)}
     own, is_free = Space([specs[name] for name in names]), ~np.isin(names, list(staying))
     old = runs.quantiles[names].to_numpy()[assessment.response.rows]
-    moved = own.from_unit(optimised(Belief.of(selection), old, own.to_unit(points), is_free))
+    moved = own.from_unit(optimised(Belief.of(selection), old, own.to_unit(points), is_free, rng))
     free = moved.columns[is_free]
     points.loc[:, free] = moved[free]
     return points
