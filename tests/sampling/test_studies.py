@@ -183,6 +183,17 @@ def test_many_responses_share_their_pairs_and_a_joint_bound():
     assert len(step.held) == 7
 
 
+def test_a_slight_cause_of_one_response_in_many_is_held():
+    def simulator(X, rng):
+        return {f"y{k}": X.x0 + k * X.x1 + 0.15 * (k == 0) * X.x5 for k in range(8)}
+
+    study = Study(simulator, unit_cube(8), 0)
+    results = study.run(60)
+    assert [set(result.selected) for result in results[:2]] == [{"x0", "x5"}, {"x0", "x1"}]
+    (step,) = [step for step in Runs(study.history, study.space).steps if step.kind == "check"]
+    assert set(step.held) == {"x0", "x1", "x5"}
+
+
 def test_a_series_has_one_bound_over_all_its_positions():
     times = np.linspace(0, 1, 50)
     faint = 0.02 * np.ones(30)

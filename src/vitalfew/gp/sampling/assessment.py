@@ -65,11 +65,15 @@ class Assessment:
         held = [name for step in response.own_steps("check")[-1:] for name in step.held]
         known = [*self.hunts.proved, *held, *required]
         self._fit = self._fitted(tested, options.false_alarm_rate / _TESTS, known)
-        if final and len(tested) < len(rows):
+        if final and len(tested) < len(rows) and not self._predicts_all():
             rate = _NO_NEWCOMERS if self.hunts.proved else _BEYOND_DOUBT
             whole = self._fitted(rows, rate, self.selected or known)
             if _is_improved_by(self._fit, whole, self.hunts.proved):
                 self._fit = whole
+
+    def _predicts_all(self) -> bool:
+        bar = (1 - _EXACT) * self.response.variance
+        return self.selection is not None and bool(np.nanmax(self.errors) < bar)
 
     def _fitted(self, rows: np.ndarray, rate: float, known: list[str]) -> Fit:
         sample = self.response.sample(rows)
@@ -121,7 +125,9 @@ class Assessment:
             return without_runs(Bounds(0, 0, 0))
         if self.selection is None or len(self.response.random_rows) < 2:
             return without_runs(Bounds(0, 0, 1))
-        return check_by_pairs(self.response, self.selected, self.looks) or self._predicted_check
+        responses = self.response.members or [self.response]  # many pass only if the worst does
+        checks = filter(None, (check_by_pairs(r, self.selected, self.looks) for r in responses))
+        return max(checks, key=lambda c: c.share.high, default=None) or self._predicted_check
 
     @property
     def largest_change(self) -> LargestChange | None:

@@ -18,7 +18,7 @@ from vitalfew.gp.sampling.budget import LEAST_PAIRS, usual_pairs
 from vitalfew.gp.sampling.draft import Draft, Team
 from vitalfew.gp.sampling.groups import groups_to_check
 from vitalfew.gp.sampling.options import AdaptiveOptions
-from vitalfew.gp.sampling.response import MOST_PLANNED_APART, pooled, responses_of
+from vitalfew.gp.sampling.response import MOST_PLANNED_APART, Response, pooled, responses_of
 from vitalfew.gp.sampling.runs import Runs
 from vitalfew.gp.sampling.wording import purpose
 from vitalfew.inputs.space import Space
@@ -36,10 +36,7 @@ def propose(
     left, rounds = budget - runs.spent, options.max_rounds - runs.rounds_used(budget)
     if left <= 0 or rounds <= 0:
         return None
-    responses = responses_of(runs)
-    if len(responses) > MOST_PLANNED_APART:
-        responses = [pooled(responses)]
-    targets = [Assessment(response, options, seed) for response in responses]
+    targets = _targets(responses_of(runs), options, seed)
     draft = Draft(runs, left, np.random.default_rng(derive_seed(seed, "round", len(runs.rounds))))
     _plan(draft, [target for target in targets if len(target.response.rows)], budget, rounds)
     if not len(draft):
@@ -49,10 +46,26 @@ def propose(
     return Proposal(draft.points, purpose(note["kind"] for note in draft.notes), notes)
 
 
+def _targets(responses: list[Response], options: AdaptiveOptions, seed: int) -> list[Assessment]:
+    """Each response, or all of many together."""
+    if len(responses) <= MOST_PLANNED_APART:
+        return [Assessment(response, options, seed) for response in responses]
+
+    def moved_share(response: Response) -> float:
+        squares = response.squares[response.pairs("corner", "check")]
+        return float(squares.max(initial=0)) / (response.variance or 1)
+
+    # What acts on one response alone is faint in the whole, so the most moved ones have a say.
+    most_moved = sorted(responses, key=moved_share, reverse=True)[:MOST_PLANNED_APART]
+    own = [Assessment(r, options, seed) for r in most_moved if moved_share(r) > options.tolerance]
+    required = [name for assessment in own for name in assessment.selected]
+    return [Assessment(pooled(responses), options, seed, required)]
+
+
 def _plan(draft: Draft, targets: list[Assessment], budget: int, rounds: int) -> None:
     runs, left, teams = draft.runs, draft.room, _teams(targets)
     pairs = max(usual_pairs(budget) // max(len(teams), 1), LEAST_PAIRS)
-    reserve = min(left, sum(_cost(team, pairs) for team in teams))
+    reserve = int(min(left, sum(_cost(team, pairs) for team in teams)))
 
     # What explores and follows up may take the check's runs, but for the least that it needs.
     draft.room = left - min(left, LEAST_PAIRS * len(teams))

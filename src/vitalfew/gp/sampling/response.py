@@ -1,5 +1,6 @@
 """What the runs say of one response without any model: its variance, noise and pairs' changes."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -23,6 +24,7 @@ class Response:
     runs: Runs
     name: str
     data: Dataset
+    members: Sequence["Response"] = ()  # of a pooled one
 
     @cached_property
     def y(self) -> np.ndarray:
@@ -139,4 +141,5 @@ def pooled(responses: list[Response]) -> Response:
     )
     values = np.where(np.isnan(values).all(axis=1, keepdims=True), np.nan, np.nan_to_num(values))
     series = {POOLED: Series(values, np.arange(values.shape[1]))}
-    return Response(runs, POOLED, Dataset(runs.data.inputs, runs.data.responses[[]], {}, series))
+    data = Dataset(runs.data.inputs, pd.DataFrame(), series=series)
+    return Response(runs, POOLED, data, varying)

@@ -176,8 +176,8 @@ def _of_groups(result: Result, measured: pd.DataFrame) -> Iterator[Finding]:
     if result.groups is None or measured.empty:
         return
     both = measured.merge(result.groups, on="group", suffixes=("", "_model"))
-    is_apart = both.eval("total_low > total_high_model or total_high < total_low_model")
-    if names := both.loc[is_apart, "group"].tolist():
+    apart = both.query("total_low > total_high_model or total_high < total_low_model")
+    if names := apart["group"].tolist():
         yield Finding(
             "group_check",
             f"Pairs of runs contradict the emulator's total index of {listing(names)}. Rely on "
