@@ -50,6 +50,8 @@ class Method:
     run_needs: Callable[[Any, list[Input]], RunNeeds] = lambda options, varying: RunNeeds()
     quick_effort: dict[str, Any] = field(default_factory=dict)  # the defaults under `effort: quick`
     takes_two_levels: bool = False  # whether an orthogonal design is enough for it
+    takes_series: bool = False  # without `summaries`
+    can_decline: bool = False  # beside another method, it skips data that it cannot take
 
     @property
     def section(self) -> str:
@@ -102,6 +104,7 @@ _ROWS = [
         "each against shuffled copies.",
         options=AdaptiveOptions,
         run_needs=_gp_needs,
+        takes_series=True,
     ),
     Method(
         name="chang-lee",
@@ -118,6 +121,7 @@ _ROWS = [
         options=CpStage,
         run_needs=_cp_needs,
         takes_two_levels=True,
+        can_decline=True,
     ),
 ]
 METHODS = {method.name: method for method in _ROWS}

@@ -1,4 +1,6 @@
+import shutil
 from io import StringIO
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -7,6 +9,8 @@ from lab import vitalfew as command
 
 import vitalfew
 from vitalfew.cli.main import main
+from vitalfew.tables.load import load_table
+from vitalfew.tables.options import TableOptions
 
 INPUTS = {"a": [0, 1], "b": [0, 1], "soil": {"levels": ["clay", "sand"]}}
 NEW = "site;soil;b;a\nnorth;sand;0,1;0,25\nsouth;clay;0,9;0,5\nfar;clay;0,5;3\n"
@@ -66,3 +70,13 @@ def test_a_screened_table_predicts_from_truth_values_and_without_its_identifier(
     predicted = pd.read_csv(StringIO(capsys.readouterr().out))["y_predicted"]
     assert predicted.tolist() == pytest.approx([2.5, 0.25], abs=0.05)
     assert vitalfew.load(tmp_path / "results").runs is None
+
+
+def test_a_studys_own_runs_have_only_its_inputs_as_inputs(out, tmp_path):
+    def inputs(path, **options):
+        return list(load_table(TableOptions(path, ["y"], **options))[0].inputs)
+
+    assert inputs(out / "runs.csv") == list(INPUTS)
+    assert inputs(out / "runs.csv", inputs=["a", "seed"]) == ["a", "seed"]
+    alone = Path(shutil.copy(out / "runs.csv", tmp_path))
+    assert inputs(alone) == [*INPUTS, "flow[0]", "flow[1]"]

@@ -196,3 +196,13 @@ def test_the_manuals_examples_are_valid_and_agree(tmp_path):
         spaces.append(parse_study(read_study_file(tmp_path / "study.yaml"), tmp_path).space)
     assert spaces[0] == space_in(tmp_path, table)
     assert spaces[1].blocks == [["low", "high"], ["sand", "silt", "clay"], ["rain", "cloud"]]
+
+
+@pytest.mark.parametrize("level", ["a|b", "|", "1", "true", " x", '"q"|"', "NA", "", 2, 0.5, False])
+def test_any_level_survives_a_table(tmp_path, level):
+    inputs = [
+        Input("free", "categorical", levels=[level, "z"], nominal=level),
+        Input("fixed", "categorical", levels=[level]),
+    ]
+    write_csv(tmp_path / "again.csv", inputs_table(inputs))
+    assert repr(space_of("again.csv", tmp_path).inputs) == repr(inputs)

@@ -117,3 +117,19 @@ def test_what_snakemake_read_by_yaml_1_1_is_read_again(tmp_path, is_module):
     study = parse_study(as_written(config, [file]), tmp_path)
     check_tricky_inputs(study)
     assert (study.seed, study.simulator.command, study.simulator.budget) == (7, "other", 50)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "table: {path: t.csv, series: [level]}",
+        ONE_INPUT + "simulator: {command: m, budget: 99, outputs: {level: {column: 2}}}",
+        ONE_INPUT + "simulator: {command: m, budget: 99, coordinates: {level: depth}}",
+    ],
+)
+def test_a_series_that_would_stop_a_method_is_refused_at_once(tmp_path, source):
+    for methods in ("cp-bootstrap", "[gp, chang-lee]"):
+        with pytest.raises(UserError, match=r"cannot analyse a series \(level\)"):
+            study_from(tmp_path, f"{source}\nmethods: {methods}")
+        assert study_from(tmp_path, f"{source}\nmethods: {methods}\nsummaries: max").summaries
+    assert study_from(tmp_path, f"{source}\nmethods: [gp, cp-bootstrap]").summaries == []

@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from vitalfew.core.errors import UserError, listing
+from vitalfew.core.errors import UserError
 from vitalfew.core.failures import FailedRuns
 from vitalfew.core.files import replacing
 from vitalfew.core.series import Series
-from vitalfew.core.summaries import Summary, summarise
+from vitalfew.core.summaries import Summary, needs_summaries, summarise
 
 LEFT_OUT = "left out: "  # how the note on an unusable input starts
 
@@ -65,10 +65,7 @@ class Dataset:
         if not self.series:
             return self
         if not summaries:
-            raise UserError(
-                f"{method} cannot analyse a series ({listing(self.series)}). Say which numbers to "
-                "take of it, as with `summaries: [mean, max]` or --summary mean max; or use gp."
-            )
+            raise UserError(needs_summaries(method, self.series))
         numbers = {
             f"{name} ({summary})": summarise(series, summary)
             for name, series in self.series.items()

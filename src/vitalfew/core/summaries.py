@@ -1,11 +1,11 @@
 """One number for each run of a series, for the methods that take no series."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Literal
 
 import numpy as np
 
-from vitalfew.core.errors import UserError
+from vitalfew.core.errors import UserError, listing
 from vitalfew.core.series import Series
 
 Summary = Literal[
@@ -40,3 +40,10 @@ def summarise(series: Series, summary: Summary) -> np.ndarray:
     else:
         result = positions[values.argmax(axis=1)]
     return np.where(np.isnan(values).any(axis=1), np.nan, result)
+
+
+def needs_summaries(method: str, series: Iterable[str]) -> str:
+    return (
+        f"{method} cannot analyse a series ({listing(series)}). Say which numbers to take of it, "
+        "as with `summaries: [mean, max]` or --summary mean max; or use gp."
+    )

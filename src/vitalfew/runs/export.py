@@ -18,6 +18,7 @@ from vitalfew.runs.nominal import safe_nominal_row
 from vitalfew.runs.reading import EXISTING, read_runs
 from vitalfew.runs.store import split_batch_name
 from vitalfew.simulators.protocol import LOG_NAME
+from vitalfew.tables.study_runs import RECORD_COLUMNS, RECORD_SUFFIX, REDUCED_INPUTS_NAME
 from vitalfew.tables.write import write_csv
 
 FULL_TABLE_NAME = "runs_in_full.csv"
@@ -29,7 +30,7 @@ def export_runs(campaign: Campaign, results: list[Result], source: Source) -> No
     write_csv(campaign.out / "runs.csv", log.table())
     if log.long_series:
         write_csv(campaign.out / FULL_TABLE_NAME, log.table(in_full=True))
-    write_csv(campaign.out / "reduced_inputs.csv", log.reduced_inputs(results))
+    write_csv(campaign.out / REDUCED_INPUTS_NAME, log.reduced_inputs(results))
     log.add_to(source, results)
 
 
@@ -65,9 +66,8 @@ class RunLog:
             round=self._facts["batch"].map(_round),
             status=["failed" if error else "ok" for error in self._facts["error"]],
         )
-        columns = ["round", "status", "batch", "run", "attempt", "seed", "error"]
-        renamed = {name: f"{name}_of_run" for name in columns if name in values}
-        return pd.concat([values, facts[columns].rename(columns=renamed)], axis="columns")
+        renamed = {name: name + RECORD_SUFFIX for name in RECORD_COLUMNS if name in values}
+        return pd.concat([values, facts[RECORD_COLUMNS].rename(columns=renamed)], axis="columns")
 
     def reduced_inputs(self, results: list[Result]) -> pd.DataFrame:
         """An input stays free if any method selected it for any response."""

@@ -121,6 +121,14 @@ class SimulatorOptions:
         return [self.responses, list(self.outputs), self.coordinates, *codes]
 
     @property
+    def declared_series(self) -> list[str]:
+        """The studied responses that are known to be series before any run."""
+        columns = [name for name, output in self.outputs.items() if output.column is not None]
+        names = dict.fromkeys([*columns, *self.coordinates])
+        studied = self.responses or names.keys() - self.coordinates.values()
+        return [name for name in names if name in studied]
+
+    @property
     def has_own_environment(self) -> bool:
         return bool(self.conda or self.envmodules)
 

@@ -10,9 +10,9 @@ from typing import Any
 import pandas as pd
 
 from vitalfew.core.errors import UserError, suggest
-from vitalfew.inputs.definition import OWN_DISTRIBUTIONS, Input, Value
+from vitalfew.inputs.definition import OWN_DISTRIBUTIONS, Input
 from vitalfew.inputs.marginal import scipy_family, shape_names
-from vitalfew.inputs.table import LEVEL_SEPARATOR
+from vitalfew.inputs.table import LEVEL_SEPARATOR, read_levels, read_value
 from vitalfew.study import salib
 from vitalfew.study.yaml_files import read_yaml
 from vitalfew.tables.limits import MAX_MEGABYTES, check_bytes
@@ -144,9 +144,9 @@ def _from_cells(row: Entry) -> Entry:
         key: cell for key, cell in row.items() if cell != "" and (cell != "NA" or key in may_be_na)
     }
     if isinstance(entry.get("levels"), str):
-        entry["levels"] = [_typed(name.strip()) for name in entry["levels"].split(LEVEL_SEPARATOR)]
+        entry["levels"] = read_levels(entry["levels"])
     if isinstance(nominal := entry.get("nominal"), str):
-        entry["nominal"] = _typed(nominal if "levels" in entry else nominal.replace(",", "."))
+        entry["nominal"] = read_value(nominal if "levels" in entry else nominal.replace(",", "."))
     if isinstance(entry.get("parameters"), str):
         pairs = [part.partition("=") for part in entry["parameters"].split(LEVEL_SEPARATOR)]
         entry["parameters"] = {key.strip(): value for key, _, value in pairs}
@@ -154,15 +154,6 @@ def _from_cells(row: Entry) -> Entry:
     for key, value in entry.get("parameters", {}).items():
         entry["parameters"][key] = value.replace(",", ".") if isinstance(value, str) else value
     return {key: value for key, value in entry.items() if key in _OPTIONS}
-
-
-def _typed(text: str) -> Value:
-    """As YAML would have it, except that a label such as 007 stays text."""
-    if re.fullmatch(r"-?(0|[1-9]\d*)", text):
-        return int(text)
-    if re.fullmatch(r"-?((0|[1-9]\d*)(\.\d*)?|\.\d+)([eE][-+]?\d+)?", text):
-        return float(text)
-    return {"true": True, "false": False}.get(text.lower(), text)
 
 
 def _with_distribution(entry: Entry) -> Entry:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from vitalfew.core.options import option
-from vitalfew.core.summaries import Summary
+from vitalfew.core.summaries import Summary, needs_summaries
 from vitalfew.inputs.definition import Input
 from vitalfew.methods import DEFAULT_METHOD, METHODS
 from vitalfew.simulators.options import SimulatorOptions
@@ -104,6 +104,7 @@ class Study(_MethodSections):
             if source and source not in self.methods:
                 section = METHODS[name].section
                 raise ValueError(f"{section}.inputs_from is {source}, so add that to `methods`")
+        self._check_series()
         has_ties = self.constraints or self.mixtures or self.correlations
         if has_ties and self.table:
             raise ValueError("`constraints`, `mixtures` and `correlations` go with a simulator")
@@ -112,3 +113,11 @@ class Study(_MethodSections):
                 "a two-level design cannot respect constraints, mixtures or correlations: "
                 "remove `design.kind`"
             )
+
+    def _check_series(self) -> None:
+        series = self.simulator.declared_series if self.simulator else []
+        series += self.table.series if self.table else []
+        for method in (METHODS[name] for name in self.methods):
+            goes_on = method.takes_series or (method.can_decline and len(self.methods) > 1)
+            if series and not (goes_on or self.summaries):
+                raise ValueError(needs_summaries(method.name, series))

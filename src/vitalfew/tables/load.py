@@ -13,6 +13,7 @@ from vitalfew.tables.columns import build_dataset, response_numbers
 from vitalfew.tables.options import TableOptions
 from vitalfew.tables.pairing import pair_rows, shared_columns
 from vitalfew.tables.read import naming, read_table
+from vitalfew.tables.study_runs import inputs_of_study
 from vitalfew.tables.table import Table
 
 _MIN_ROWS = 3
@@ -47,7 +48,11 @@ def load_table(options: TableOptions) -> tuple[Dataset, list[str]]:
         singly = [found[0] for found in map(table.find, exclude) if len(found) == 1]
         if both := taken & {*categorical, *blocks, *singly}:
             raise UserError(f"{min(both)!r} is a response, so it can have no other role.")
-        chosen = {*(table.find_all(options.inputs) or table.frame.columns), *blocks} - taken
+        inputs = table.find_all(options.inputs)
+        if not inputs and (found := inputs_of_study(table.names, options.path)):
+            inputs = [*found[0], *categorical]
+            lines.append(found[1])
+        chosen = {*(inputs or table.frame.columns), *blocks} - taken
         if not chosen:
             raise UserError("It has no column besides the responses. Add or name the inputs.")
         plain = [name for name in table.frame.columns if name in chosen]
