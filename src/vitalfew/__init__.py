@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from vitalfew.cp_bootstrap.selector import CpBootstrap
     from vitalfew.gp.screener import Screener
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = ["CpBootstrap", "FinishedStudy", "Screener", "UserError", "__version__", "load", "run"]
 
 # Imported on first use, so that a job loads, and installs, only what it needs.
