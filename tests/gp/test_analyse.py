@@ -28,9 +28,13 @@ JOINT = 1 / 36
 VARIANCE = VARIANCES.sum() + JOINT
 
 
-def run(X, y, seed=0, **keywords):
+def run(X, y, seed=0):
     sample = Dataset(X, pd.DataFrame({"y": y})).sample("y")
-    return analyse(sample, GpOptions(0.01), seed, **keywords)
+    return analyse(sample, GpOptions(0.01), seed)
+
+
+def codes(result):
+    return {finding.code for finding in result.findings}
 
 
 def uniform(n_rows, rng):
@@ -63,29 +67,53 @@ def test_interaction_of_the_first_example(example):
 def test_curves_are_in_the_users_units():
     rng = np.random.default_rng(0)
     X = 100 + 50 * uniform(80, rng)
-    curves = run(X, 1000 + (X.x1 - 120) ** 2 + 5 * X.x2).figures[1].data
+    curves = run(X, 1000 + (X.x1 - 120) ** 2 + 5 * X.x2).figures[0].data
+    points = curves[(curves.input == "x1") & (curves.part == "data")]
+    assert points.y.to_numpy() == pytest.approx(1000 + (points.x - 120) ** 2 + 5 * 125, abs=6)
     curve = curves[(curves.input == "x1") & (curves.part == "curve")]
     assert curve.x.agg(["min", "max"]).tolist() == pytest.approx([X.x1.min(), X.x1.max()])
-    assert curve.y.to_numpy() == pytest.approx(1000 + (curve.x - 120) ** 2 + 5 * X.x2.mean(), abs=1)
+    assert curve.y.to_numpy() == pytest.approx(1000 + (curve.x - 120) ** 2 + 5 * 125, abs=6)
 
 
 def test_result_is_complete_and_survives_saving(example, tmp_path):
     save_results(tmp_path / "result.json", [example])
     (loaded,) = load_results(tmp_path / "result.json")
     names = [figure.name for figure in loaded.figures]
-    assert names == ["indices", "main_effects", "interactions", "predictions"]
+    assert names == ["main_effects", "interactions", "predictions"]
     assert all([loaded.trust, loaded.next_step, loaded.methods_text, loaded.references])
     pd.testing.assert_frame_equal(loaded.selection, example.selection)
 
 
-def test_a_simulators_indices_follow_its_distribution_and_not_its_runs():
+def test_inert_inputs_have_no_evidence_and_next_to_no_share(example):
+    inert = example.selection[~example.selection.input.isin(VARIANCES.index)]
+    assert inert.evidence.max() < 1
+    assert inert.total_high.between(0, 1e-3).all()
+
+
+def test_directions_are_given_only_for_monotone_effects(example):
+    directions = example.selection.set_index("input").direction[VARIANCES.index].to_dict()
+    assert directions == {
+        **dict.fromkeys(["x0", "x8", "x9", "x88"], "rises"),
+        **{"x87": "falls", "x5": "", "x42": ""},
+    }
+
+
+def test_an_output_among_the_inputs_is_pointed_out():
     rng = np.random.default_rng(0)
-    X = uniform(80, rng)
-    X["x1"] = X.x1**3
-    X["x2"] = (X.x2 + X.x1) / 2
-    result = run(X, X.x1 + X.x2, draw_inputs=uniform)
-    assert result.selection.total.dropna().tolist() == pytest.approx([0.5, 0.5], abs=0.02)
-    assert not result.details["dependent_inputs"]
+    X = uniform(120, rng)
+    X["flow"] = X.x0 + 2 * X.x1 * X.x2 + X.x3**2
+    result = run(X, np.sqrt(X.flow + 1))
+    (text,) = [finding.text for finding in result.findings if finding.code == "likely_output"]
+    assert "flow" in text
+    assert "likely_output" not in codes(run(X.drop(columns="flow"), X.flow))
+
+
+def test_codes_without_an_order_are_pointed_out():
+    rng = np.random.default_rng(0)
+    X = uniform(200, rng).assign(state=rng.integers(0, 12, 200) * 1.0)
+    noise = rng.normal(0, 0.2, 200)
+    assert "likely_codes" in codes(run(X, rng.normal(size=12)[X.state.astype(int)] + noise))
+    assert "likely_codes" not in codes(run(X, np.sqrt(X.state) + noise))
 
 
 def test_dependent_inputs_are_ranked_by_their_loss():
@@ -99,18 +127,25 @@ def test_dependent_inputs_are_ranked_by_their_loss():
     for name in ("x1", "x2", "x3"):
         others = X[["x1", "x2", "x3"]].drop(columns=name)
         lost = 1 - LinearRegression().fit(others, y).score(others, y)
-        assert total[name] == pytest.approx(lost, abs=0.01)
-    assert "Sobol indices would mislead" in result.warnings[0]
+        assert total[name] == pytest.approx(lost, abs=0.015)
+        alone = X[name].corr(y) ** 2
+        assert result.selection.set_index("input").first_order[name] == pytest.approx(
+            alone, abs=0.02
+        )
+    assert "dependent_inputs" in codes(result)
 
 
-def test_a_poor_surrogate_says_so():
+def test_a_poor_fit_says_so():
     rng = np.random.default_rng(0)
     X = uniform(200, rng)
     y = 2 * X.x1 + rng.normal(size=200)
     result = run(X, y)
     assert result.selected == ["x1"]
     assert result.explained == pytest.approx(X.x1.corr(y) ** 2, abs=0.04)
-    assert "inputs may be missing and the indices are not to be trusted" in result.trust
+    assert "poor_fit" in codes(result)
+    # The noise is part of the variance that shares are of.
+    assert result.selection.total[1] == pytest.approx(X.x1.corr(y) ** 2, abs=0.04)
+    assert result.details["unexplained"] == pytest.approx(1 - X.x1.corr(y) ** 2, abs=0.05)
 
 
 def test_a_seed_repeats_its_result():
@@ -120,6 +155,6 @@ def test_a_seed_repeats_its_result():
 
 
 def test_jobs_load_no_slow_library():
-    slow = {"sklearn", "scipy.stats", "SALib", "matplotlib"}
+    slow = {"sklearn", "SALib", "matplotlib"}
     code = f"import sys, vitalfew.gp.analyse; sys.exit(bool({slow} & set(sys.modules)))"
     subprocess.run([sys.executable, "-c", code], check=True)

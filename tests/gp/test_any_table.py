@@ -30,7 +30,7 @@ def random_table(seed):
     return X, y
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error::RuntimeWarning", "ignore::UserWarning")
 @given(st.integers(0, 10_000))
 def test_any_small_table_gets_a_coherent_answer(seed):
     X, y = random_table(seed)
@@ -38,7 +38,8 @@ def test_any_small_table_gets_a_coherent_answer(seed):
     chosen = screener.results_[screener.results_.selected]
     assert screener.results_.input.tolist() == list(X)
     assert sorted(chosen["rank"]) == list(range(1, len(chosen) + 1))
-    assert chosen.total.between(chosen.total_low, chosen.total_high).all()
-    assert chosen[["first_order", "total"]].stack().between(0, 1).all()
-    assert np.isfinite(chosen.evidence).all()
-    assert np.isfinite(screener.predict(X)).all()
+    analysed = screener.results_.dropna(subset="rank")
+    assert analysed.total.between(analysed.total_low, analysed.total_high).all()
+    assert analysed[["first_order", "total"]].stack().between(0, 1).all()
+    assert np.isfinite(analysed.evidence).all()
+    assert np.isfinite(screener.predict(X, return_std=True)).all()

@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import qmc
 
 from vitalfew import Screener
 
@@ -36,7 +37,7 @@ def test_many_levels_give_no_advantage(X, rng):
     result = screen(X, y)
     assert result.selected == ["dose"]
     assert result.selection["input"].tolist() == list(X)
-    curves = result.figures[1].data
+    curves = result.figures[0].data
     assert curves[curves.part == "curve"].level.tolist() == ["high", "low"]
     assert curves[curves.part == "curve"].y.tolist() == pytest.approx(
         list(y.groupby(X.dose).mean()), abs=0.05
@@ -98,7 +99,7 @@ def test_units_of_the_response_do_not_matter(X, rng, shift, factor):
 def test_zero_one_response(X):
     screener = Screener(random_state=0).fit(X, X.x1 + X.x2 > 1)
     assert set(screener.result_.selected) == {"x1", "x2"}
-    assert "probability" in screener.result_.trust
+    assert screener.result_.figures[0].y_label == "probability that y is 1"
     probabilities = screener.predict(X)
     assert probabilities.min() >= -1e-12 and probabilities.max() <= 1 + 1e-12
 
@@ -110,10 +111,10 @@ def test_skewed_response_has_indices_on_its_own_scale(X):
     expected = c / (1 + c) * np.prod(1 + c) / (np.prod(1 + c) - 1)
     assert result.selected == ["x1", "x2", "x3"]
     assert by_input(result).total[result.selected].tolist() == pytest.approx(expected, abs=0.04)
-    assert "on its own scale" in result.trust
+    assert result.details["fitted_scale"] == "log"
 
 
-@pytest.mark.parametrize("wild", [30, -9999, 1e12])
+@pytest.mark.parametrize("wild", [30, -8765, 3.7e7])
 def test_one_wild_value(X, rng, wild):
     y = curved(X, rng)
     clean = screen(X, y)
@@ -123,6 +124,39 @@ def test_one_wild_value(X, rng, wild):
     assert result.details["wild_values"] == [wild]
     assert any("set aside" in warning for warning in result.warnings)
     pd.testing.assert_frame_equal(result.selection[INDICES], clean.selection[INDICES], atol=0.02)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_cliff_at_the_end_of_a_range_is_an_effect(seed):
+    X = pd.DataFrame(qmc.LatinHypercube(30, rng=seed).random(100)).add_prefix("x")
+    result = Screener(random_state=0).fit(X, X.x0 + X.x1 + 3 * (X.x2 > 0.98)).result_
+    assert result.selected[0] == "x2"
+    assert by_input(result).total_low["x2"] < 0.514 < by_input(result).total_high["x2"]
+    assert result.details["wild_values"] == []
+
+
+def test_a_wild_row_at_an_inputs_end_raises_its_upper_limit(X, rng):
+    y = curved(X, rng)
+    y[X.x7.idxmax()] = 50
+    limits = by_input(screen(X, y)).total_high
+    assert limits["x7"] > 0.9 > limits.median()
+
+
+def test_a_neighbour_that_fills_gaps_is_not_a_cause(rng):
+    X = pd.DataFrame(rng.normal(size=(400, 8))).add_prefix("x")
+    X["x1"] = 0.7 * X.x0 + np.sqrt(0.51) * X.x1
+    y = 2 * X.x0 + X.x2 + rng.normal(0, 0.3, 400)
+    X["x0"] = X.x0.mask(rng.random(400) < 0.3)
+    result = screen(X, y)
+    assert set(result.selected) == {"x0", "x2"}
+    assert by_input(result).note["x1"] == "fills the gaps of x0"
+
+
+@pytest.mark.parametrize("key", ["y", "x1", "x5"])
+def test_sorting_the_table_changes_nothing(X, rng, key):
+    table = X.assign(y=curved(X, rng))
+    plain, moved = (screen(t.drop(columns="y"), t.y) for t in (table, table.sort_values(key)))
+    pd.testing.assert_frame_equal(moved.selection, plain.selection, atol=1e-6)
 
 
 def test_a_wild_input_value(X, rng):
@@ -165,6 +199,9 @@ def test_ocean_model_crashes(shared_data):
     result = screen(runs.iloc[:, 2:-1], runs["outcome"])
     assert set(result.selected[:2]) == {"vconst_corr", "vconst_2"}
     assert set(result.selected[2:]) == {"convect_corr", "bckgrnd_vdc1"}
+    # One of the 243 runs below 0.45 failed, so 2.3% is the most that can be believed.
+    curve = result.figures[0].data.query("input == 'vconst_corr' and part == 'curve' and x < 0.45")
+    assert curve.y.mean() > 0.977
 
 
 def test_body_fat_follows_from_density(shared_data):
@@ -172,3 +209,6 @@ def test_body_fat_follows_from_density(shared_data):
     result = screen(table.drop(columns="BodyFat"), table["BodyFat"])
     assert result.selected[0] == "Density"
     assert result.explained > 0.95
+    # One row at 1.099 has 17% where its neighbours have none. Siri's formula is the true curve.
+    curve = result.figures[0].data.query("input == 'Density' and part == 'curve' and 1.02 < x < 1.102")
+    assert curve.y.to_numpy() == pytest.approx(495 / curve.x - 450, abs=1.5)

@@ -9,8 +9,8 @@ from benchmarks.other_cases import OTHER_CASES
 from benchmarks.table_cases import NOISE_CASES, SIGNAL_CASES, Case, first, noise
 from vitalfew.core.dataset import Dataset
 from vitalfew.gp.options import GpOptions
-from vitalfew.gp.reference import _tail_surprise
-from vitalfew.gp.selection import select
+from vitalfew.gp.selection.permutation import tail_significance
+from vitalfew.gp.selection.select import select
 
 CASES = {case.name: case for case in SIGNAL_CASES + OTHER_CASES}
 STRICT = GpOptions(false_alarm_rate=0.005)  # so that an exact answer is no matter of luck
@@ -51,13 +51,22 @@ def test_finds_a_wave_in_three_inputs():
 @pytest.mark.parametrize("signal", [0, 8])
 def test_false_picks_keep_to_the_rate(case, signal):
     """At a high rate, so that few tables can tell."""
-    rate, n_tables, alarms = 0.2, 30, 0
+    rate, n_tables, alarms = 0.2, 10, 0
     for seed in range(n_tables):
-        X, y, _ = replace(case, rows=60, inputs=15).table(seed)
+        X, y, _ = replace(case, rows=50, inputs=10).table(seed)
         if np.ptp(y):
             picks = selection(X, y + signal * X["x0"], GpOptions(rate)).selected
             alarms += bool(set(picks) - ({"x0"} if signal else set()))
     assert alarms <= binom.ppf(0.99, n_tables, rate)
+
+
+def test_the_default_rate_holds():
+    """A true rate of 15% would fail this with 96%, and one of 5% with under 2%."""
+    case = replace(NOISE_CASES[0], rows=40, inputs=8)
+    tables = (case.table(seed) for seed in range(120))
+    picks = [selection(X, y + 6 * X["x0"], GpOptions()).selected for X, y, _ in tables]
+    assert sum(bool(set(found) - {"x0"}) for found in picks) <= 11
+    assert sum("x0" in found for found in picks) > 110
 
 
 @pytest.mark.parametrize("scale", [0.7, 1, 2])
@@ -67,7 +76,7 @@ def test_extended_tail_is_not_too_bold(scale):
     chances = []
     for _ in range(60):
         copies = rng.exponential(scale, 1000)
-        passing = next(t for t in grid if _tail_surprise(copies, t) > -np.log(level))
+        passing = next(t for t in grid if tail_significance(copies, t) > -np.log(level))
         chances.append(np.exp(-passing / scale))
     assert np.mean(chances) < 1.3 * level
 
@@ -107,7 +116,7 @@ def test_replicates_do_not_make_noise_look_predictable(scatter):
     y = np.tile(y, 2) + np.random.default_rng(0).normal(0, scatter, 120)
     found = selection(pd.concat([X, X], ignore_index=True), y)
     assert found.selected == []
-    assert found.left_out_residuals == pytest.approx(y - y.mean(), abs=0.1)
+    assert found.explained < 0.05
 
 
 def test_a_replicated_factorial_counts_in_full():
@@ -115,14 +124,14 @@ def test_a_replicated_factorial_counts_in_full():
     y = X["x0"] + 2 * X["x1"] + np.random.default_rng(0).normal(0, 0.4, 48)
     found = selection(X, y)
     assert found.selected == ["x1", "x0"]
-    assert len(found.problem.y) == 48
+    assert len(found.rows) == 48
 
 
 def test_predictions_come_with_an_honest_spread():
     case = CASES["ishigami"]
     found = selection(*case.table(0)[:2])
     X, y, _ = replace(case, rows=1000).table(1)
-    mean, sd = found.predict(X)
+    mean, sd = found.emulator.predict(X, return_std=True)
     assert np.mean((y - mean) ** 2) < 0.02 * y.var()
     assert np.mean(np.abs(y - mean) < 2 * sd) > 0.85
     assert np.median(sd) < 0.1 * y.std()

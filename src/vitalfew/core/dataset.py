@@ -99,7 +99,7 @@ class Dataset:
             end.reduce(values, axis=0, where=rows[:, None], initial=np.nan)
             for end in (np.fmin, np.fmax)
         )
-        for j in np.flatnonzero(~(lowest < highest)):
+        for j in np.flatnonzero(~(lowest < highest)).tolist():
             reason = "no values" if np.isnan(lowest[j]) else "constant"
             left_out.setdefault(str(self.inputs.columns[j]), LEFT_OUT + reason)
         return left_out

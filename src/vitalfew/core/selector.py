@@ -63,7 +63,7 @@ class ResultSelector(SelectorMixin, BaseEstimator):
         if response.shape[1] > 1:
             if not get_tags(self).target_tags.multi_output:
                 raise UserError(f"{type(self).__name__} takes one response, not a series.")
-            series = {name_and_positions(list(response.columns))[0] or "y": response}
+            series = {name_and_positions(response.columns)[0] or "y": response}
         dataset, _ = build_dataset(
             frame,
             pd.DataFrame(index=response.index) if series else response,

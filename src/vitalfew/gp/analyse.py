@@ -24,6 +24,7 @@ def describe(shares: Shares, options: GpOptions) -> Result:
     selection, sample, rate = shares.selection, shares.selection.sample, options.false_alarm_rate
     found = shares.table.assign(evidence=selection.evidence)
     found["selected"] = found.index.isin(selection.selected)
+    found = found.sort_values("selected", ascending=False, kind="stable")
     notes = sample.left_out | wording.notes(selection)
     drawn = [figures.main_effects_figure(shares)]
     if len(shares.interactions):

@@ -16,11 +16,11 @@ _CODE_LEVELS = (6, 300)
 _UNORDERED = 0.6  # von Neumann's ratio of the levels' means: 0 for a smooth curve, 1 for no order
 
 
-def likely_outputs(selection: Selection) -> dict[str, float]:
-    """Leading selected columns that the other columns predict almost exactly, each with the R2."""
+def likely_outputs(selection: Selection) -> list[str]:
+    """Leading selected columns that the other columns predict almost exactly."""
     inputs = selection.inputs.at(np.arange(min(selection.inputs.n_rows, _CHECKED_ROWS)))
     twins = [inputs.names.index(name) for name in selection.stand_ins]
-    found = {}
+    found = []
     for j in selection.chosen[:_MOST_CHECKED]:
         values, expected = inputs.values[j], np.ones(len(inputs))
         expected[[j, *twins]] = 0
@@ -38,7 +38,7 @@ def likely_outputs(selection: Selection) -> dict[str, float]:
             if model.left_out_error > _HOPELESS:
                 break
         if 1 - model.left_out_error > _ALMOST_EXACTLY:
-            found[inputs.names[j]] = 1 - model.left_out_error
+            found.append(inputs.names[j])
     return found
 
 

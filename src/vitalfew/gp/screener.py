@@ -5,6 +5,7 @@ from numbers import Real
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from vitalfew.core.errors import UserError
@@ -38,6 +39,8 @@ class Screener(ResultSelector):
         What `predict` uses. None if the response or all inputs are constant.
     """
 
+    _moments: np.ndarray
+
     def __init__(
         self,
         false_alarm_rate: float = GpOptions.false_alarm_rate,
@@ -58,9 +61,9 @@ class Screener(ResultSelector):
         sample, options, seed = self._sample(X, y), GpOptions(float(rate)), self._seed()
         self.emulator_: Emulator | None = None
         if sample.obstacle:
-            self._moments = [
-                np.ma.filled(f(sample.y, axis=0), np.nan) for f in (np.ma.mean, np.ma.std)
-            ]
+            # With no row that has a response, both are NaN.
+            rows = pd.DataFrame(sample.y)
+            self._moments = np.reshape([rows.mean(), rows.std(ddof=0)], (2, *sample.y.shape[1:]))
             self._keep(analyse(sample, options, seed))
         else:
             # The matrices are small: more threads gain nothing, and crawl on a busy machine.

@@ -112,11 +112,11 @@ def _of_fit(selection: Selection) -> Iterator[Finding]:
 def _of_table(shares: Shares) -> Iterator[Finding]:
     selection, names = shares.selection, shares.selection.inputs.names
     sample, structure = selection.sample, selection.structure
-    for name, explained in likely_outputs(selection).items():
+    if outputs := likely_outputs(selection):
         yield Finding(
             "likely_output",
-            f"The other columns predict {name} almost exactly ({percent(explained)}). If it is an "
-            "output and not an input, leave it out with --exclude or --inputs.",
+            f"The other columns predict {listing(outputs)} almost exactly. If that is an output "
+            "and not an input, leave it out with --exclude or --inputs.",
         )
     if codes := likely_codes(selection):
         yield Finding(
@@ -127,7 +127,8 @@ def _of_table(shares: Shares) -> Iterator[Finding]:
     if related := shares.dependence.among_selected:
         yield Finding(
             "dependent_inputs",
-            f"Selected inputs depend on each other (most of all {listing(names[j] for j in related[:2])}). "
+            "Selected inputs depend on each other, most of all "
+            f"{listing(names[j] for j in related[:2])}. "
             "An input's total is then what is lost without it, and its first order what it "
             "predicts alone, which can be more. One may be the proxy of another.",
         )
@@ -176,10 +177,11 @@ def methods_text(selection: Selection, rate: float) -> str:
     )
     over = "stated" if selection.space else "observed"
     text = (
-        f"We screened {n_inputs} inputs on {n_rows} {_rows(selection)} with vitalfew. The model was "
-        "a polynomial in all inputs under a heavy-tailed shrinkage prior, fitted by expectation "
-        "propagation (Minka, 2001), plus a Gaussian process in the leading inputs (Rasmussen and "
-        f"Williams, 2006). An input was selected if {test} at a family-wise false-alarm rate of "
+        f"We screened {n_inputs} inputs on {n_rows} {_rows(selection)} with vitalfew. The model "
+        "was a polynomial in all inputs under a heavy-tailed shrinkage prior, fitted by expectation "
+        "propagation (Minka, 2001), with a Gaussian process in the leading inputs where "
+        "that improved it (Rasmussen and Williams, 2006). "
+        f"An input was selected if {test} at a family-wise false-alarm rate of "
         f"{100 * rate:g}%. Sobol indices (Azzini et al., 2021) are posterior medians with 95% "
         f"intervals, as shares of the response's whole variance over the inputs' {over} "
         "distributions."

@@ -25,7 +25,7 @@ class Dependence:
         for group in [others, *([j] for j in self._selected)]:
             basis = self._basis(group[0] if group is not others else -1)
             rarity = np.log(max(len(others if group is others else self._selected), 1) / _BY_CHANCE)
-            # Among independent inputs, rows x the share is chi-square (Laurent and Massart's bound).
+            # Among independent inputs, rows x share is chi-square (Laurent and Massart's bound).
             limit = len(basis) + 2 * np.sqrt(len(basis) * rarity) + 2 * rarity
             for batch, functions in inputs.batches(group, 256, count=1):
                 explained = np.sum((functions @ basis.T) ** 2, axis=2)

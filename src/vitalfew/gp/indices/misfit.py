@@ -16,6 +16,7 @@ _CHANCE = 0.45  # that what a table leaves unexplained is effects, and not noise
 _ORDERS = (1.5, 8.0)  # the range of how many inputs a missed effect has
 _ORDERS_OF_JUMPS = (3.0, 20.0)
 _OUTLYING_ROWS = 0.01  # the share of rows that tell the variance of rare jumps
+_MOST_UNSEEN = 5.0  # times the variance that those rows show
 _PREFERENCE = 0.4  # an input's part in the misfit goes as this power of its total
 _UNEVENNESS = 1.0  # the shape of the gamma law about that
 
@@ -49,10 +50,11 @@ class Misfit:
             jumps = outlying * missed / (unexplained + 1e-300)
             smooth = missed - jumps
         freedom = max(_OUTLYING_ROWS * len(models[0].y), 3)
-        factors = freedom / rng.chisquare(freedom, count)
+        factors = (freedom / rng.chisquare(freedom, count)).clip(max=_MOST_UNSEEN)
         parts = (totals / (totals.max() + 1e-300) + 1e-12) ** _PREFERENCE
         parts *= rng.gamma(_UNEVENNESS, size=totals.shape) + 1e-9
-        orders = np.exp([rng.uniform(*np.log(ends), count) for ends in (_ORDERS, _ORDERS_OF_JUMPS)])
+        ends = np.log([_ORDERS, _ORDERS_OF_JUMPS])
+        orders = np.exp(rng.uniform(ends[:, :1], ends[:, 1:], (2, count)))
         return cls(
             np.stack([smooth.clip(0), jumps * factors]),
             orders[:, None] * parts / parts.sum(axis=0),

@@ -82,9 +82,9 @@ class DependentRows(Population):
             j = self.which[place]
             if self._dependence.is_related[j]:
                 order = np.argsort(self._dependence.predicted(j), kind="stable")
-                steps = self.rng.integers(1, _NEIGHBOURS + 1, points.shape[1])
+                steps = self.rng.integers(1, _NEIGHBOURS + 1, (points.shape[1],))
                 places = np.argsort(order)[self._rows[side]]
-                places += steps * self.rng.choice([-1, 1], len(steps))
+                places += steps * self.rng.choice([-1, 1], steps.shape)
                 last = len(order) - 1
                 points[place] = self.inputs.values[j, order[last - np.abs(last - np.abs(places))]]
         return points

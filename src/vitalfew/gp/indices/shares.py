@@ -47,8 +47,8 @@ class Shares:
             self.population = Population(inputs, self.leading, rng)
         self.splits = [Split(model, inputs.encoding, self.leading) for model in self.models]
         self.slopes = np.array([split.slopes(self.population.points[0]) for split in self.splits])
-        functions = (stacked(self.splits, columns) for columns in (slice(1), slice(None)))
-        self.sobol = Sobol(*functions, self.population)
+        mean, draws = stacked(self.splits, slice(1)), stacked(self.splits, slice(None))
+        self.sobol = Sobol(mean, draws, self.population)
         self.effects = [self.sobol.effect([place]) for place in range(len(self.leading))]
         self._is_noise_known = noise is not None
         self._add_up(noise, rng)
@@ -66,6 +66,8 @@ class Shares:
         total[:, 2] = np.maximum(total[:, 2], unshrunk + joint)
         scores = np.array([model.y for model in self.models])
         related = np.flatnonzero(self.dependence.is_related)
+        if self.dependence.among_selected:
+            related = np.union1d(related, self.selection.chosen)
         first_order[related] = predicted_alone(inputs, related, scores)
         for j, (twin, _) in components[0].stand_ins.items():
             if j not in self.selection.chosen:  # either of the two may be the cause

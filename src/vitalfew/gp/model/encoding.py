@@ -37,7 +37,7 @@ class Columns:
         which = range(len(self.names)) if which is None else which
         table = X[[self.names[j] for j in which]]
         for j in self.levels.keys() & set(which):
-            codes = pd.Index(self.levels[j]).get_indexer(table[self.names[j]].astype(str))
+            codes = pd.Index(self.levels[j]).get_indexer(pd.Index(table[self.names[j]].astype(str)))
             table[self.names[j]] = np.where(codes < 0, np.nan, codes)
         return table.to_numpy(dtype=float).T
 
@@ -62,10 +62,10 @@ class Encoding:
         is_continuous = n_distinct >= np.maximum(_FEW_VALUES, np.minimum(counts / 4, 100))
         is_continuous[list(categories)] = False
         warps = _logarithms(ordered, counts, is_continuous & (ranges[:, 0] > 0))
-        for j in np.flatnonzero(_is_lopsided(ordered) & (n_distinct > 2)):
+        for j in np.flatnonzero(_is_lopsided(ordered) & (n_distinct > 2)).tolist():
             if j not in warps and j not in categories:
                 scales = Scales(ordered[j, spread_positions(counts[j], 200)])
-                warps[int(j)] = scales.warps[int(scales.log_weights.argmax())]
+                warps[j] = scales.warps[int(scales.log_weights.argmax())]
         warps = {j: warp for j, warp in warps.items() if warp.kind != "plain"}
         for j, warp in warps.items():
             ordered[j], ranges[j] = warp.apply(ordered[j]), warp.apply(ranges[j])

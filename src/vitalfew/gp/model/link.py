@@ -69,7 +69,7 @@ class Link:
         """`average` for one `sd`, from a table."""
         if self.warp.kind in ("plain", "logit"):
             return self
-        grid = np.linspace(*self.limits, _GRID)
+        grid = np.linspace(self.limits[0], self.limits[1], _GRID)
         table = self.average(grid, sd)
         slopes = np.append(np.diff(table), 0)
 

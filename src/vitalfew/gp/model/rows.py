@@ -20,6 +20,7 @@ _MOST_FEATURES = 600  # blocks, or cosines of the row number
 _MOST_VALUES = 100_000_000  # features x rows
 _MOST_CANDIDATES = 30  # inputs whose ties are compared with those of all others
 _SAMPLED_PAIRS = 300
+_CONTINUOUS = 0.05  # the chance that two rows tie in an input, at most
 _SAME_THING = 0.8  # squared rank correlation beyond which two inputs tie for that reason
 _SHORTEST_SERIES = 20
 _AUTOCORRELATIONS = np.array([0.6, 0.9, 0.99])
@@ -44,7 +45,7 @@ class RowStructure:
         found = [blocks for blocks in ties.candidates() if ties.is_beyond_chance(blocks)]
         if declared is not None:
             found.insert(0, _numbered(declared))
-        blocks_of = {}
+        blocks_of: dict[int, np.ndarray] = {}
         for blocks in sorted(found, key=np.max, reverse=True):
             blocks_of |= dict.fromkeys(ties.constant_within(blocks), blocks)
         if found:
@@ -186,7 +187,7 @@ class _Ties:
         first, second = _pairs_within(blocks)
         agreement = np.mean(self._codes[:, first] == self._codes[:, second], axis=1)
         # In one-at-a-time moves from many points, each block lacks one row of each input's ties.
-        is_held = (agreement == 1) | ((agreement > 0.4) & (self._chances < 0.02))
+        is_held = (agreement == 1) | ((agreement > 0.4) & (self._chances < _CONTINUOUS / 2))
         held = np.flatnonzero(is_held)[np.argsort(self._chances[is_held], kind="stable")]
         if not len(held):
             return False
@@ -202,8 +203,14 @@ class _Ties:
 
     def of_continuous(self) -> dict[int, np.ndarray]:
         """The ties of inputs whose values are otherwise all different."""
-        fine = np.flatnonzero(self._chances < 0.05)
-        return {int(self._tied[k]): self._codes[k] for k in fine}
+        found = {}
+        for k in np.flatnonzero(self._chances < _CONTINUOUS):
+            j, ranks = int(self._tied[k]), self._inputs.ranks[self._tied[k]]
+            # Values that pile up at a limit do not make their rows a block.
+            is_limit = (ranks == np.nanmin(ranks)) | (ranks == np.nanmax(ranks))
+            is_pile = is_limit & (np.bincount(self._codes[k])[self._codes[k]] > len(ranks) / 20)
+            found[j] = _numbered(np.where(is_pile, -1 - np.arange(len(ranks)), self._codes[k]))
+        return found
 
 
 def _numbered(values: np.ndarray) -> np.ndarray:

@@ -5,7 +5,9 @@ import numpy as np
 from vitalfew.gp.model.emulator import Expansion
 
 MOST_COMPONENTS = 30
-_LEFT_OVER = 0.01  # of the variance
+# Shares of the variance: the first is always sought, the second if a few components carry it.
+# Small components matter at the positions where the series varies little.
+_CARRIED, _CHEAP_COMPONENTS = (0.99, 0.99999), 8
 
 
 def expand(y: np.ndarray, positions: np.ndarray | None) -> tuple[np.ndarray, Expansion]:
@@ -18,8 +20,9 @@ def expand(y: np.ndarray, positions: np.ndarray | None) -> tuple[np.ndarray, Exp
     is_wide = y.shape[1] > len(y)
     variances, vectors = np.linalg.eigh(centred @ centred.T if is_wide else centred.T @ centred)
     variances, vectors = variances[::-1].clip(0), vectors[:, ::-1]
-    enough = 1 + np.searchsorted(np.cumsum(variances), (1 - _LEFT_OVER) * variances.sum())
-    loadings = vectors[:, : min(enough, MOST_COMPONENTS)].T
+    for_most, for_all = 1 + np.searchsorted(np.cumsum(variances) / variances.sum(), _CARRIED)
+    count = min(max(for_most, min(for_all, _CHEAP_COMPONENTS)), MOST_COMPONENTS)
+    loadings = vectors[:, :count].T
     if is_wide:
         loadings = loadings @ centred
         loadings /= np.linalg.norm(loadings, axis=1, keepdims=True)

@@ -67,10 +67,10 @@ class Terms:
 
     def within(self, which: Sequence[int]) -> np.ndarray:
         """Whether each term has only these inputs."""
-        return np.isin(self.inputs, [*which, -1]).all(axis=1)
+        return np.logical_and(*np.isin(self.inputs.T, [*which, -1]))
 
     def involving(self, which: Sequence[int]) -> np.ndarray:
-        return np.isin(self.inputs, which).any(axis=1)
+        return np.logical_or(*np.isin(self.inputs.T, which))
 
     def sum_by_input(self, amounts: np.ndarray, n_inputs: int) -> np.ndarray:
         """Adds up (terms, ...) for each input. A pair counts for both of its inputs."""

@@ -19,10 +19,10 @@ from vitalfew.gp.selection.score_test import ScoreTest, score_outside
 from vitalfew.gp.selection.search import MOST_ACTIVE
 
 # Each test's level, as a share of the false-alarm rate. They overlap, so the sum is measured.
-SINGLES_LEVEL, _PAIRS_LEVEL, _EDGES_LEVEL = 0.6, 0.05, 0.45
+_SINGLES_LEVEL, _PAIRS_LEVEL, _EDGES_LEVEL = 0.6, 0.05, 0.45
 _TUNING_ALLOWANCE = 8.0  # log likelihood that tuning an inert input's parameters may gain
-_BEYOND_DOUBT = 30.0  # log likelihood above the bar
-WITHIN_REACH = 7.0  # a log Bayes factor that much below the bar can still pass
+BEYOND_DOUBT = 30.0  # log likelihood above the bar
+_WITHIN_REACH = 7.0  # a log Bayes factor that much below the bar can still pass
 _MOST_NEAR_MISSES = 4
 _MANY = 6
 
@@ -94,7 +94,7 @@ class Confirmation:
         return problem.adding(fit, [j])
 
     def _bar(self, n_in_doubt: int) -> float:
-        return holm_bar(n_in_doubt, SINGLES_LEVEL * self._rate)
+        return holm_bar(n_in_doubt, _SINGLES_LEVEL * self._rate)
 
     def _newcomers(
         self, fit: ExactFit, test: ScoreTest, statistics: np.ndarray, barred: Set[int]
@@ -106,7 +106,7 @@ class Confirmation:
         inputs, new, chances = self._problem.inputs, list[int](), dict[int, float]()
         bar = self._bar(len(self._problem.outside(fit)))
         room = 0 if fit.is_exact else MOST_ACTIVE - len(fit.kernel.active)
-        for j in distinct(inputs, statistics, above=bar - WITHIN_REACH, most=room):
+        for j in distinct(inputs, statistics, above=bar - _WITHIN_REACH, most=room):
             if len(chances) - len(new) == _MOST_NEAR_MISSES or inputs.dependence(j, new):
                 break
             margin = self._margin(test, j, statistics[j], bar)
@@ -151,7 +151,7 @@ class Confirmation:
     def _in_doubt(self, j: int, statistic: float, bar: float) -> bool:
         problem = self._problem
         is_unmodelled = problem.is_long and j in problem.structure
-        return statistic < bar + _BEYOND_DOUBT or problem.inputs.is_sparse(j) or is_unmodelled
+        return statistic < bar + BEYOND_DOUBT or problem.inputs.is_sparse(j) or is_unmodelled
 
     def _margin(self, test: ScoreTest, j: int, statistic: float, bar: float) -> float:
         """How far the input's significance lies above the bar."""

@@ -13,6 +13,8 @@ _MOST_LEVELS = 5
 _SMALL, _LARGEST = 32, 512  # rows
 _MOST_PRODUCTS = 5000
 _SKEW = 10.0  # rows squared x the squared correlation that a few failed runs may cause
+_LEAST_COMPLETE = 0.9  # of a saturated design, after failed runs
+_LEVEL = 0.9  # as a share of the false-alarm rate; the rest is for the error of the simulation
 _SIMULATIONS = 4000
 _ROUNDING = 1e-5  # of the response's standard deviation: contrasts have single precision
 _CLEAR_CHANGE = 5  # units of the response's last digit
@@ -23,18 +25,20 @@ _BY_CHANCE = 1e-3
 class Factorial:
     """An orthogonal design that is small, or in which main effects have aliases."""
 
-    contrasts: np.ndarray  # (rows - 1, rows), orthonormal
-    owners: list[tuple[int, ...]]  # the inputs that each of the first contrasts stands for
+    mains: np.ndarray  # (effects, rows), each of length 1
+    products: np.ndarray  # those that no main effect resembles, the ones with owners first
+    owners: list[tuple[int, ...]]  # the inputs that each main effect, then product, stands for
 
     @classmethod
     def find(cls, inputs: Inputs) -> "Factorial | None":
         n_rows, which = inputs.n_rows, range(len(inputs))
-        if not len(inputs) < n_rows <= _LARGEST or np.isnan(inputs.values).any():
+        if not _LEAST_COMPLETE * len(inputs) < n_rows <= _LARGEST or np.isnan(inputs.values).any():
             return None
         if any(len(np.unique(values)) > _MOST_LEVELS for values in inputs.values):
             return None
         lines = [_unit(inputs.test_functions(j, 1)) for j in which]
-        mains, owners = np.vstack(lines), [(j,) for j in which for _ in lines[j]]
+        mains = np.vstack(lines)
+        owners: list[tuple[int, ...]] = [(j,) for j in which for _ in lines[j]]
         if np.max((mains @ mains.T - np.eye(len(mains))) ** 2) > min(_SKEW / n_rows**2, 0.05):
             return None
         pairs = list(combinations(range(len(mains)), 2))[:_MOST_PRODUCTS]
@@ -50,32 +54,44 @@ class Factorial:
         is_clear = np.sum((free @ free.T) ** 2, axis=1) < 1.1
         named = np.array(pairs).reshape(-1, 2)[is_free][is_clear]
         owners += [owners[a] + owners[b] for a, b in named]
-        basis = np.ones((1, n_rows)) / np.sqrt(n_rows)
-        for vector in [*mains, *free[is_clear], *free[~is_clear], *np.eye(n_rows)]:
-            rest = vector - (basis @ vector) @ basis
-            if len(basis) < n_rows and (rest @ rest > 1e-6 or len(basis) <= len(owners)):
-                basis = np.vstack([basis, rest / np.linalg.norm(rest)])
-        return cls(basis[1:], owners)
+        return cls(mains, np.vstack([free[is_clear], free[~is_clear]]), owners)
 
     def active(self, y: np.ndarray, rate: float, rng: np.random.Generator) -> list[int]:
         """Lenth's (1989) method, with a simulated limit for the largest named contrast."""
         y = (y - y.mean()) / y.std()
+        contrasts, owners = self._contrasts(y)
         if len(np.unique(y)) <= 3:  # the contrasts of so coarse a response are far from normal
             noise = rng.permuted(np.tile(y, (_SIMULATIONS, 1)), axis=1)
         else:
             noise = rng.standard_normal((_SIMULATIONS, len(y)))
-        by_chance = self._ratios(noise).max(axis=1)
-        limit = np.quantile(by_chance, 1 - 0.9 * rate, method="higher") * (1 + 1e-3)
-        is_active = self._ratios(y[None])[0] > limit
-        return sorted({j for k in np.flatnonzero(is_active) for j in self.owners[k]})
+        by_chance = _ratios(noise @ contrasts.T)[:, : len(owners)].max(axis=1)
+        limit = np.quantile(by_chance, 1 - _LEVEL * rate, method="higher") * (1 + 1e-3)
+        ratios = _ratios(y[None] @ contrasts.T)[0, : len(owners)]
+        return sorted({j for k in np.flatnonzero(ratios > limit) for j in owners[k]})
 
-    def _ratios(self, responses: np.ndarray) -> np.ndarray:
-        """The named contrasts over Lenth's pseudo standard error."""
-        sizes = np.sort(every := np.abs(responses @ self.contrasts.T), axis=1)
-        n_small = np.sum(sizes <= 3.75 * np.median(sizes, axis=1, keepdims=True), axis=1)
-        middle = np.column_stack([(n_small - 1) // 2, n_small // 2])
-        errors = 1.5 * np.take_along_axis(sizes, middle, axis=1).mean(axis=1, keepdims=True)
-        return every[:, : len(self.owners)] / np.maximum(errors, _ROUNDING)
+    def _contrasts(self, y: np.ndarray) -> tuple[np.ndarray, list[tuple[int, ...]]]:
+        """An orthonormal basis, (rows - 1, rows), and the owners of its first vectors.
+
+        Strong effects go first, so that after a failed run they do not leak into the others.
+        """
+        vectors = np.vstack([self.mains, self.products, np.eye(len(y))])
+        order = [*np.argsort(-np.abs(self.mains @ y)), *range(len(self.mains), len(vectors))]
+        basis, owners = np.full((1, len(y)), len(y) ** -0.5), []
+        for k in order:
+            rest, is_named = vectors[k] - basis @ vectors[k] @ basis, k < len(self.owners)
+            if len(basis) < len(y) and rest @ rest > (0.25 if is_named else 1e-6):
+                basis = np.vstack([basis, rest / np.linalg.norm(rest)])
+                owners += [self.owners[k]] if is_named else []
+        return basis[1:], owners
+
+
+def _ratios(contrasts: np.ndarray) -> np.ndarray:
+    """Each row's sizes over its pseudo standard error."""
+    sizes = np.sort(np.abs(contrasts), axis=1)
+    n_small = np.sum(sizes <= 3.75 * np.median(sizes, axis=1, keepdims=True), axis=1)
+    middle = np.column_stack([(n_small - 1) // 2, n_small // 2])
+    errors = 1.5 * np.take_along_axis(sizes, middle, axis=1).mean(axis=1, keepdims=True)
+    return np.abs(contrasts) / np.maximum(errors, _ROUNDING)
 
 
 def aliased(inputs: Inputs, selected: list[int]) -> list[int]:

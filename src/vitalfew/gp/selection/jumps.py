@@ -65,7 +65,7 @@ def best_edge(
                 least = max(sizes[-is_outlying.sum()], _ALIKE * np.abs(errors[rows[:k]]).max())
                 if weakest[k - 1] < least or not abs(last - first_other) > 0:
                     continue
-                rivals = len(sizes) - np.searchsorted(sizes, weakest[k - 1])
+                rivals = len(sizes) - int(np.searchsorted(sizes, weakest[k - 1]))
                 significance = _log_choose(len(sizes), k) - _log_choose(rivals, k)
                 significance -= np.log(2 * len(numeric) / chance)
                 best = max(best, (significance, j, min(last, first_other), max(last, first_other)))

@@ -7,7 +7,7 @@ import numpy as np
 from vitalfew.gp.model.kernel import NOISE_FLOOR
 from vitalfew.gp.model.problem import Problem
 from vitalfew.gp.model.shrinkage import Shrinkage
-from vitalfew.gp.selection.confirm import holm_bar
+from vitalfew.gp.selection.confirm import BEYOND_DOUBT, holm_bar
 from vitalfew.gp.selection.permutation import significance
 from vitalfew.gp.selection.score_test import ScoreTest
 
@@ -27,8 +27,12 @@ def minor_inputs(
         bar = holm_bar(len(evidence) - len(active) - len(passed), rate)
         if evidence[j] < bar - _WITHIN_REACH:
             break
-        test = ScoreTest(problem, model.without(j), [*active, *passed], main_only=_N_FUNCTIONS)
-        margins[j] = significance(test, j, test.of_inputs([j])[j], bar, rng) - bar
+        is_plain = not (problem.inputs.is_sparse(j) or problem.structure.has_long_runs(j))
+        if evidence[j] > bar + BEYOND_DOUBT and is_plain and not problem.is_long:
+            margins[j] = evidence[j] - bar
+        else:
+            test = ScoreTest(problem, model.without(j), [*active, *passed], main_only=_N_FUNCTIONS)
+            margins[j] = significance(test, j, test.of_inputs([j])[j], bar, rng) - bar
         if margins[j] > 0:
             passed.append(j)
     return margins

@@ -1,7 +1,7 @@
 """Evidence for inputs outside the fit, in closed form and for many inputs at once.
 
-An input's test functions are tried alone, times the fit and times each active input. Each set is whitened
-by the fit, and its first k get a Bayes factor under a g-prior. The statistic is the
+An input's test functions are tried alone, times the fit and times each active input. Each set is
+whitened by the fit, and its first k get a Bayes factor under a g-prior. The statistic is the
 logarithm of their weighted mean.
 """
 

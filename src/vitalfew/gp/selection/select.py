@@ -114,7 +114,7 @@ class Selection:
     def emulator(self) -> Emulator:
         inputs, encoding = self.inputs, self.inputs.encoding
         seen = np.column_stack([np.nanmin(inputs.values, axis=1), np.nanmax(inputs.values, axis=1)])
-        for j in np.flatnonzero(encoding.is_uniform):
+        for j in np.flatnonzero(encoding.is_uniform).tolist():
             # An even sample stands for its whole range, which is known to within a gap or two.
             margin = 1e-9 if self.space else 2 / inputs.n_rows
             low, high = encoding.from_unit(j, np.array([-margin, 1 + margin]))
@@ -157,7 +157,7 @@ def select(
     polynomial, which is several times quicker.
     """
     rng, rate = np.random.default_rng(seed), options.false_alarm_rate
-    inputs = Inputs(sample.X, space and _population(space, rng))
+    inputs = Inputs(sample.X, _population(space, rng) if space else None)
     originals = first_occurrences(inputs, sample.y)
     rows = np.unique(originals)
     scores, expansion = expand(sample.y[rows], sample.positions)
@@ -171,6 +171,8 @@ def select(
     given |= set(proved)
     first += sorted(given - set(first))
     factorial = Factorial.find(inputs)
+    if factorial and blocks is None:  # a fraction repeats its cells by construction
+        structure = RowStructure(inputs.n_rows)
 
     shares = scores.var(axis=1) / scores.var(axis=1).sum()
     components, sizes = list[Component](), np.zeros(len(inputs))
@@ -181,7 +183,7 @@ def select(
         expected = (sizes / sizes.max() + 0.01) ** _BORROWING if number else np.ones(len(inputs))
         sure = given | set(factorial.active(y, own_rate, rng) if factorial else [])
         is_major = number == 0 or (number < _MOST_SEARCHED and share > _SEARCHED_SHARE)
-        if not is_major:
+        if factorial or not is_major:  # in a design, a warp could mimic an alias
             problem = problem.on_plain_scale()
         if factorial or not (searches and is_major):
             stages = polynomial_only(problem, expected)

@@ -98,7 +98,7 @@ def _is_dense(polynomial: Converged, fit: ExactFit, penalty: float) -> bool:
     problem, model, active = polynomial.problem, polynomial.shrinkage, fit.kernel.active
     if (
         not active
-        or problem.structure.serial
+        or any(map(problem.structure.has_long_runs, active))
         or len(wild_rows(problem, fit))
         or any(len(problem.steps(j)) for j in active)
         or polynomial.relative_error(fit) < _HOPELESS

@@ -1,10 +1,15 @@
 import itertools
 
 import numpy as np
+import pandas as pd
 import pytest
+from SALib.sample import fast_sampler, morris, sobol
 from scipy.linalg import hadamard
+from scipy.stats import binom
 
 from vitalfew import Screener
+from vitalfew.gp.model.inputs import Inputs
+from vitalfew.gp.selection.designs import Factorial, proved_by_pairs
 
 
 def screen(X, y):
@@ -35,7 +40,9 @@ def test_weak_main_effects_do_not_pass_for_interactions_of_strong_ones():
     chosen = table["selected"].to_numpy()
     variances = effects[chosen] ** 2
     assert chosen[:5].all()
-    assert table["total"][chosen].tolist() == pytest.approx(variances / variances.sum(), abs=0.07)
+    assert table["total"][chosen].tolist() == pytest.approx(
+        variances / (effects @ effects + 1), abs=0.07
+    )
 
 
 def test_an_interaction_that_no_column_equals_keeps_its_share():
@@ -77,3 +84,51 @@ def test_a_fold_over_tells_the_interaction_from_its_alias(noise):
     result = screen(X, y)
     assert result.selected == ["x0", "x1"]
     assert not is_warned(result)
+
+
+def test_an_unreplicated_factorial_with_interactions():
+    X = np.array(list(itertools.product([-1.0, 1.0], repeat=4)))
+    effects = 7 * X[:, 0] + 3 * X[:, 2] + 4 * X[:, 3] + X[:, 0] * (6 * X[:, 3] - 5 * X[:, 2])
+    result = screen(X, effects + np.random.default_rng(0).normal(0, 1, 16))
+    assert set(result.selected) == {"x0", "x2", "x3"}
+    assert result.selection["total"].tolist() == pytest.approx([0.81, 0, 0.25, 0.38], abs=0.05)
+
+
+def test_noise_in_a_small_design_keeps_to_the_rate():
+    X, rng = hadamard(16)[:, 1:9] * 1.0, np.random.default_rng(0)
+    design = Factorial.find(Inputs(pd.DataFrame(X)))
+    alarms = sum(bool(design.active(rng.normal(size=16), 0.05, rng)) for _ in range(200))
+    assert 2 <= alarms <= binom.ppf(0.99, 200, 0.05)
+
+
+def one_at_a_time(n_inputs):
+    return np.vstack([np.zeros(n_inputs), np.eye(n_inputs), -np.eye(n_inputs)]) / 10 + 0.5
+
+
+def test_moving_one_input_alone_proves_its_effect():
+    X = one_at_a_time(8)
+    result = screen(X, X[:, [1, 4, 6]] @ [12.5, -7.1, 2.3])
+    assert result.selected == ["x1", "x4", "x6"]
+    assert result.selection["direction"][[1, 4]].tolist() == ["rises", "falls"]
+
+
+@pytest.mark.parametrize("kind", ["normal", "0/1", "counts"])
+def test_moving_inputs_alone_proves_nothing_under_noise(kind):
+    X, rng = one_at_a_time(8), np.random.default_rng(0)
+    draw = {"normal": rng.normal, "0/1": lambda size: rng.random(size) < 0.2, "counts": rng.poisson}
+    inputs = Inputs(pd.DataFrame(X))
+    assert not any(proved_by_pairs(inputs, draw[kind](size=17) * 1.0) for _ in range(50))
+
+
+@pytest.mark.parametrize(
+    "sample",
+    [
+        lambda problem: morris.sample(problem, 8, seed=1),
+        lambda problem: sobol.sample(problem, 16, calc_second_order=False, seed=1),
+        lambda problem: fast_sampler.sample(problem, 65, seed=1),
+    ],
+    ids=["Morris", "Saltelli", "eFAST"],
+)
+def test_the_designs_of_sensitivity_analysis(sample):
+    X = sample({"num_vars": 7, "names": list("abcdefg"), "bounds": [[0, 1]] * 7})
+    assert set(screen(X, np.exp(X[:, 1]) + 2 * X[:, 2] * X[:, 5]).selected) == {"x1", "x2", "x5"}
