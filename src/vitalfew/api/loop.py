@@ -117,7 +117,7 @@ def _run_and_analyse(
     assert campaign
     if progress is None:
         progress = "ipykernel" in sys.modules or sys.stderr.isatty()
-    step, budget = campaign.simulator.runs_per_call, campaign.split.adaptive_budget
+    step, budget = campaign.simulator.runs_per_call, campaign.split.gp_budget
     with tqdm(total=budget, unit="run", disable=not progress) as bar, ExitStack() as stack:
         if parts:
             stack.callback(parts.note_state)
@@ -144,7 +144,7 @@ def _batches(study: Study, campaign: Campaign) -> Iterator[tuple[str, int]]:
     for number in count(1):
         # As in a job. More threads would gain little, and change the last digits.
         with threadpool_limits(1):
-            size = settle_round(campaign, study.gp, campaign.split.adaptive_budget, number)
+            size = settle_round(campaign, study.gp, campaign.split.gp_budget, number)
         if not size:
             return
         yield f"gp-{number}", size
