@@ -111,17 +111,16 @@ def _result(assessment: Assessment, limit: wording.Limit | None) -> Result:
 
 
 def _more_runs(assessment: Assessment) -> int:
-    """A rough number of runs that would finish the study, and that a budget can hold."""
-    spent, wanted = assessment.runs.spent, 0.0
+    """Roughly the runs for a pass, or else for the precision, as far as a budget can hold them."""
     if assessment.outcome:
         return 0
-    if assessment.selection is None:
-        wanted = spent
-    elif not assessment.is_precise:  # an interval narrows as the root of the number of runs
-        wanted = spent * ((assessment.reach / assessment.options.precision) ** 2 - 1)
+    wanted: float
+    wanted = spent = assessment.runs.spent
     if assessment.needs_check:
         to_pass = assessment.pairs_to_pass * (3 if assessment.is_noisy else 1)
-        wanted = max(wanted, spent if math.isinf(to_pass) else to_pass)
+        wanted = spent if math.isinf(to_pass) else to_pass
+    elif assessment.selection:  # an interval narrows as the root of the number of runs
+        wanted = spent * ((assessment.reach / assessment.options.precision) ** 2 - 1)
     wanted = np.clip(wanted, max(spent / 4, 30), max((_MOST_GROWTH - 1) * spent, 30))
     # Retries and other methods take their part of the same budget.
     return max(min(10 * math.ceil(wanted / 10), MOST_RUNS // 2 - spent), 0)

@@ -11,6 +11,7 @@ from vitalfew.core.seeds import derive_seed
 from vitalfew.gp.indices.shares import Shares
 from vitalfew.gp.sampling.bounds import Bounds, pairs_to_pass, risk_at
 from vitalfew.gp.sampling.check import (
+    USELESS_BOUND,
     Check,
     LargestChange,
     Verdict,
@@ -127,7 +128,11 @@ class Assessment:
             return without_runs(Bounds(0, 0, 1))
         responses = self.response.members or [self.response]  # many pass only if the worst does
         checks = filter(None, (check_by_pairs(r, self.selected, self.looks) for r in responses))
-        return max(checks, key=lambda c: c.share.high, default=None) or self._predicted_check
+        worst = max(checks, key=lambda check: check.share.high, default=None)
+        if worst and self.is_noisy and worst.share.high > USELESS_BOUND:
+            # Noise with a long tail can swamp a few pairs, but not the errors of all runs.
+            return min(worst, self._predicted_check, key=lambda check: check.share.high)
+        return worst or self._predicted_check
 
     @property
     def largest_change(self) -> LargestChange | None:

@@ -14,6 +14,7 @@ Verdict = Literal["passed", "failed", "inconclusive", "not run"]
 Source = Literal["pairs", "predictions", "none"]
 
 FEWEST_FOR_A_BOUND = 4  # pairs
+USELESS_BOUND = 0.25  # of the variance: nobody would fix inputs that may cause more
 _PAIRS_PER_NEWCOMER = 3
 
 

@@ -9,7 +9,7 @@ from vitalfew.gp.sampling.bounds import Bounds
 from vitalfew.gp.sampling.check import check_by_pairs
 from vitalfew.result import Figure, Table
 
-_MOST_CURVE_POINTS = 16
+_MOST_CURVE_POINTS = 25
 
 
 def figures(assessment: Assessment) -> list[Figure]:

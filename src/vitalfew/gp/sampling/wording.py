@@ -12,7 +12,7 @@ from vitalfew.core.shares import percent, percent_up
 from vitalfew.gp.sampling.anomalies import Anomalies
 from vitalfew.gp.sampling.assessment import Assessment
 from vitalfew.gp.sampling.bounds import CONFIDENCE, exceedance
-from vitalfew.gp.sampling.check import moves_of_discarded
+from vitalfew.gp.sampling.check import USELESS_BOUND, moves_of_discarded
 from vitalfew.gp.sampling.runs import Kind, Runs
 from vitalfew.result import Finding, Result
 
@@ -115,6 +115,8 @@ def next_step(assessment: Assessment, limit: Limit | None, more_runs: int) -> st
     bound = percent_up(assessment.check.share.high)
     if not assessment.selected:
         return f"No input stands out yet. To look further, {more}."
+    if assessment.check.share.high > USELESS_BOUND:
+        return f"Fix no input yet: the runs are too few to show that it is safe. To go on, {more}."
     return f"If leaving out up to {bound} is acceptable, {fix}. For a tighter bound, {more}."
 
 
