@@ -47,5 +47,10 @@ def test_an_environment_holds_its_scripts_imports(environment, script):
     assert needed <= packages_of(environment or "simulate")
 
 
+@pytest.mark.parametrize("module", ["runs/export.py", "plots/draw.py"])
+def test_the_reports_environment_holds_what_it_imports_later(module):
+    assert libraries_of(ROOT / "src" / "vitalfew" / module) <= packages_of("report")
+
+
 def test_every_script_is_covered():
     assert {script for _, script in USES} == {file.stem for file in ROOT.glob("scripts/*.py")}
