@@ -59,16 +59,19 @@ def test_a_missing_column_is_named(out, tmp_path):
         main(["predict", str(out), str(tmp_path / "new.csv")])
 
 
-def test_a_screened_table_predicts_from_truth_values_and_without_its_identifier(tmp_path, capsys):
+def test_a_screened_table_predicts_numbers_and_series_without_its_identifier(tmp_path, capsys):
     rng = np.random.default_rng(0)
     table = pd.DataFrame({"x": rng.random(40), "wet": rng.random(40) < 0.5})
     table = table.assign(y=table["x"] + 2 * table["wet"], id=[f"plot {k}" for k in range(40)])
+    table = table.assign(flow_2=2 * table["x"], flow_6=6 * table["x"] ** 2)
     table.to_csv(tmp_path / "t.csv", index=False)
-    command("screen", "t.csv", "--response", "y", cwd=tmp_path)
+    command("screen", "t.csv", "--response", "y", "--series", "flow_*", cwd=tmp_path)
     (tmp_path / "new.csv").write_text("wet,x\ntrue,0.5\nFALSE,0.25\n")
     main(["predict", str(tmp_path / "results"), str(tmp_path / "new.csv")])
-    predicted = pd.read_csv(StringIO(capsys.readouterr().out))["y_predicted"]
-    assert predicted.tolist() == pytest.approx([2.5, 0.25], abs=0.05)
+    predicted = pd.read_csv(StringIO(capsys.readouterr().out))
+    assert predicted["y_predicted"].tolist() == pytest.approx([2.5, 0.25], abs=0.05)
+    assert predicted["flow[6]_predicted"].tolist() == pytest.approx([1.5, 0.375], abs=0.05)
+    assert vitalfew.load(tmp_path / "results").selected("flow") == ["x"]
     assert vitalfew.load(tmp_path / "results").runs is None
 
 

@@ -6,6 +6,7 @@ import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import is_dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -46,9 +47,14 @@ def to_json(value: Any, indent: int | None = None) -> str:
 
 def as_type(kind: Any, value: Any) -> Any:
     """Undo `to_json` for a value whose type is `kind`."""
+    return _validator(kind).validate_python(value)
+
+
+@cache
+def _validator(kind: Any) -> Any:
     from pydantic import TypeAdapter
 
-    return TypeAdapter(kind).validate_python(value)
+    return TypeAdapter(kind)
 
 
 def _plain(value: Any) -> Any:

@@ -13,6 +13,7 @@ from vitalfew.study.coupling import check_coupling
 from vitalfew.study.model import EFFORT_PRESETS, Study
 from vitalfew.study.yaml_files import read_yaml
 
+_VALIDATOR = TypeAdapter(Study)
 _MOST_FAULTS_SHOWN = 8
 
 
@@ -34,7 +35,7 @@ def parse_study(config: Mapping[str, Any], study_folder: Path) -> Study:
     if "inputs" in written or "simulator" in written:
         _read_space(written, folder)
     try:
-        study = TypeAdapter(Study).validate_python(written)
+        study = _VALIDATOR.validate_python(written)
     except ValidationError as error:
         faults = list(dict.fromkeys(_describe(fault, written) for fault in error.errors()))
         lines = "".join(f"\n  - {fault}" for fault in faults[:_MOST_FAULTS_SHOWN])
