@@ -210,5 +210,6 @@ def test_body_fat_follows_from_density(shared_data):
     assert result.selected[0] == "Density"
     assert result.explained > 0.95
     # One row at 1.099 has 17% where its neighbours have none. Siri's formula is the true curve.
-    curve = result.figures[0].data.query("input == 'Density' and part == 'curve' and 1.02 < x < 1.102")
+    curve = result.figures[0].data.query("input == 'Density' and part == 'curve'")
+    curve = curve[curve.x.between(1.02, 1.102)]
     assert curve.y.to_numpy() == pytest.approx(495 / curve.x - 450, abs=1.5)

@@ -178,9 +178,9 @@ def methods_text(selection: Selection, rate: float) -> str:
     over = "stated" if selection.space else "observed"
     text = (
         f"We screened {n_inputs} inputs on {n_rows} {_rows(selection)} with vitalfew. The model "
-        "was a polynomial in all inputs under a heavy-tailed shrinkage prior, fitted by expectation "
-        "propagation (Minka, 2001), with a Gaussian process in the leading inputs where "
-        "that improved it (Rasmussen and Williams, 2006). "
+        "was a polynomial in all inputs under a heavy-tailed shrinkage prior, fitted by "
+        "expectation propagation (Minka, 2001), with a Gaussian process in the leading inputs "
+        "where that improved it (Rasmussen and Williams, 2006). "
         f"An input was selected if {test} at a family-wise false-alarm rate of "
         f"{100 * rate:g}%. Sobol indices (Azzini et al., 2021) are posterior medians with 95% "
         f"intervals, as shares of the response's whole variance over the inputs' {over} "

@@ -87,11 +87,9 @@ class Prior:
 
     def _update_mix(self, likelihoods: np.ndarray) -> None:
         """An EM step, less the effects that are too small to show a shape, which only slow it."""
-        memberships = likelihoods * self.mix / (likelihoods @ self.mix)[:, None]
-        blind = likelihoods.min(axis=1) / (likelihoods @ self.mix)
-        counts = (
-            memberships.sum(axis=0) - blind.sum() * self.mix + _SPECTRUM_COUNTS[: len(self.mix)]
-        )
+        telling = likelihoods - likelihoods.min(axis=1, keepdims=True)
+        counts = self.mix * np.sum(telling / (likelihoods @ self.mix)[:, None], axis=0)
+        counts += _SPECTRUM_COUNTS[: len(counts)]
         self.mix = counts / counts.sum()
 
     def draw(self, count: int, rng: np.random.Generator) -> np.ndarray:

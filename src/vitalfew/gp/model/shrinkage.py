@@ -153,8 +153,11 @@ class Shrinkage:
             extra += Terms.of_pairs(encoding, pairs[likeliest])
         self._extra_values = extra.evaluate(encoding, self.inputs.values, self.inputs.n_rows)
         if self._is_design:
-            # Where a design cannot tell an interaction from a main effect, the latter goes first.
-            overlaps = np.abs(self._extra_values @ self._base_values.T).max(axis=1)
+            # Where a design cannot tell an interaction from a main effect, the latter goes first,
+            # and of two interactions the likelier one.
+            values = self._extra_values
+            overlaps = np.hstack([values @ self._base_values.T, np.tril(values @ values.T, -1)])
+            overlaps = np.abs(overlaps).max(axis=1)
             is_distinct = overlaps < _ALIASED * self.inputs.n_rows
             extra, self._extra_values = extra[is_distinct], self._extra_values[is_distinct]
 
