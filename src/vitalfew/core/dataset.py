@@ -14,8 +14,6 @@ from vitalfew.core.files import replacing
 from vitalfew.core.series import Series
 from vitalfew.core.summaries import Summary, needs_summaries, summarise
 
-LEFT_OUT = "left out: "  # how the note on an unusable input starts
-
 
 @dataclass(frozen=True)
 class Sample:
@@ -41,7 +39,7 @@ class Sample:
 class Dataset:
     inputs: pd.DataFrame  # columns are float64 or category, with NaN where missing
     responses: pd.DataFrame  # float64, with NaN where missing or failed
-    left_out: dict[str, str] = field(default_factory=dict)  # input -> a note on why it is unusable
+    left_out: dict[str, str] = field(default_factory=dict)  # input -> why it is unusable
     series: dict[str, Series] = field(default_factory=dict)  # the responses that are not numbers
     blocks: np.ndarray | None = None  # (rows,), integers; rows with the same one belong together
     failed_runs: FailedRuns | None = None  # for a table in which some rows lack a response
@@ -82,7 +80,7 @@ class Dataset:
             y=self.values(response)[answered],
             response=response,
             all_inputs=list(self.inputs.columns),
-            left_out=left_out,
+            left_out={name: f"left out: {reason}" for name, reason in left_out.items()},
             positions=series.positions if series else None,
             blocks=None if self.blocks is None else self.blocks[answered],
         )
@@ -101,7 +99,7 @@ class Dataset:
         )
         for j in np.flatnonzero(~(lowest < highest)).tolist():
             reason = "no values" if np.isnan(lowest[j]) else "constant"
-            left_out.setdefault(str(self.inputs.columns[j]), LEFT_OUT + reason)
+            left_out.setdefault(str(self.inputs.columns[j]), reason)
         return left_out
 
     def samples(self) -> list[Sample]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from vitalfew.core.dataset import LEFT_OUT, Dataset
+from vitalfew.core.dataset import Dataset
 from vitalfew.core.errors import listing
 
 _MOST_RESPONSES_SHOWN = 6
@@ -30,8 +30,8 @@ def describe_dataset(dataset: Dataset) -> list[str]:
             f"{gaps.idxmax()!r} ({max(gaps.max(), 0.01):.0%}); no row is dropped for that."
         )
     by_reason = defaultdict(list)
-    for name, note in unusable.items():
-        by_reason[note.removeprefix(LEFT_OUT)].append(repr(name))
+    for name, reason in unusable.items():
+        by_reason[reason].append(repr(name))
     return lines + [f"Left out {listing(names)}: {why}." for why, names in by_reason.items()]
 
 

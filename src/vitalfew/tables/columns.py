@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping
 import numpy as np
 import pandas as pd
 
-from vitalfew.core.dataset import LEFT_OUT, Dataset, block_numbers
+from vitalfew.core.dataset import Dataset, block_numbers
 from vitalfew.core.errors import UserError, listing
 from vitalfew.core.failure_codes import find_missing_codes
 from vitalfew.core.responses import with_responses
@@ -54,7 +54,7 @@ def build_dataset(
         else:
             typed = typed_input(column, decimal, not columns, not_failure_codes)
         if typed.values is None:
-            left_out[name] = LEFT_OUT + typed.remark
+            left_out[name] = typed.remark
         elif typed.remark:
             remarks.append(f"Input {name!r} {typed.remark}.")
         columns[name] = np.full(len(inputs), np.nan) if typed.values is None else typed.values
