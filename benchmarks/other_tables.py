@@ -12,16 +12,15 @@ from vitalfew import Screener
 
 
 def index_errors(case: Case, n_seeds: int) -> dict[str, object]:
-    """Against Jansen's estimator on the noise-free function itself."""
+    """Against Jansen's estimator on the function itself, with the same noise in both runs."""
     rng, width = np.random.default_rng(0), max(case.active) + 1
     a, b = (case.draw(rng, 200_000, width).T for _ in range(2))
-    noise_only = case.respond(np.zeros_like(a), np.random.default_rng(0))
     at_a, truth = case.respond(a, np.random.default_rng(0)), {}
     for j in case.active:
         mixed = a.copy()
         mixed[j] = b[j]
         change = case.respond(mixed, np.random.default_rng(0)) - at_a
-        truth[f"x{j}"] = np.mean(change**2) / 2 / np.var(at_a - noise_only)
+        truth[f"x{j}"] = np.mean(change**2) / 2 / np.var(at_a)
 
     errors, covered, totals = [], [], pd.Series(truth)
     for seed in range(FIRST_SEED, FIRST_SEED + n_seeds):
@@ -45,8 +44,9 @@ def main() -> None:
     exact = [paper_example("example-1", 150), by_name["ishigami"], by_name["friedman"]]
     print_table(index_errors(case, n_seeds) for case in exact)
 
-    fewer_rows = [paper_example("example-1", 55), paper_example("example-2", 120)]
-    scores = [(case, Score.of(screener, [case], n_seeds)) for case in fewer_rows + OTHER_CASES]
+    fewer_rows = [paper_example("example-1", 60), paper_example("example-2", 120)]
+    scores = [(case, Score.of(screener, [case], 5 * n_seeds)) for case in fewer_rows]
+    scores += [(case, Score.of(screener, [case], n_seeds)) for case in OTHER_CASES]
     print_table(
         {"case": case.name, "size": f"{case.rows} x {case.inputs}", **score.cells()}
         for case, score in scores

@@ -15,7 +15,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=50, help="four times as many for noise")
     parser.add_argument("--lasso-seeds", type=int, default=10)
-    parser.add_argument("--dart-seeds", type=int, default=3)
+    parser.add_argument("--dart-seeds", type=int, default=10)
     parser.add_argument("--cache", help="a folder that keeps DART's answers and times")
     options = parser.parse_args()
     cached_dart = Memory(options.cache, verbose=0).cache(dart)
