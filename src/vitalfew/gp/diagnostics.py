@@ -6,7 +6,7 @@ from vitalfew.gp.model.kernel import Kernel
 from vitalfew.gp.model.problem import Problem
 from vitalfew.gp.model.rows import RowStructure
 from vitalfew.gp.model.shrinkage import Shrinkage
-from vitalfew.gp.selection.select import Selection
+from vitalfew.gp.selection.outcome import Selection
 
 _ALMOST_EXACTLY = 0.97  # left-out R2
 _MOST_CHECKED = 2

@@ -3,16 +3,14 @@
 import numpy as np
 import pandas as pd
 
-from vitalfew.gp.indices.leading import stacked
-from vitalfew.gp.indices.shares import Shares, interval
-from vitalfew.gp.model.encoding import MOST_LEVELS, spread_positions
+from vitalfew.gp.indices.curves import Curves
+from vitalfew.gp.indices.shares import Shares
+from vitalfew.gp.model.encoding import spread_positions
+from vitalfew.gp.selection.outcome import Selection
 from vitalfew.gp.selection.proxies import STAND_IN_CORRELATION
-from vitalfew.gp.selection.select import Selection
 from vitalfew.result import Figure, Table
 
-_MOST_CURVES, _FEWEST_CURVES, _MOST_POINTS, _GRID = 12, 3, 500, 48
-# Points over which the other inputs are averaged: for a curve, and for the width of its band.
-_BACKGROUND, _BAND_BACKGROUND, _BAND_DRAWS = 32, 4, 64
+_MOST_CURVES, _FEWEST_CURVES, _MOST_POINTS = 12, 3, 500
 
 
 def interactions_figure(pairs: pd.DataFrame) -> Figure:
@@ -46,63 +44,11 @@ def predictions_figure(selection: Selection) -> Figure:
 
 
 def main_effects_figure(shares: Shares) -> Figure:
-    """Partial dependence (Friedman, 2001). A series is shown by its mean over the positions."""
-    selection, inputs, expansion = (
-        shares.selection,
-        shares.selection.inputs,
-        shares.selection.expansion,
-    )
-    weights, level = expansion.loadings.mean(axis=1), expansion.centre.mean()
-    is_probability = shares.models[0].surface.link.is_probability and len(weights) == 1
-    errors = weights @ np.array([model.y - model.predicted for model in shares.models])
-    mean, draws = (stacked(shares.splits, slice(stop)) for stop in (1, 1 + _BAND_DRAWS))
-    population = shares.population.points[0]
-    overall = level + np.mean(mean(population)[..., 0] @ weights)
-
+    selection, curves = shares.selection, Curves(shares)
+    inputs, expansion, is_probability = selection.inputs, selection.expansion, curves.is_probability
     ranked = [j for j in map(inputs.names.index, shares.table.index) if j in shares.leading]
     drawn = [j for j in ranked if j in selection.chosen][:_MOST_CURVES] or ranked[:_FEWEST_CURVES]
-    panels = []
-    for j in drawn:
-        place, present = shares.leading.index(j), np.flatnonzero(~np.isnan(inputs.values[j]))
-        grid = _grid(shares, j, inputs.values[j, present])
-        averages = []
-        # A rare event needs more points to show in an average.
-        for function, count in (
-            (mean, _BACKGROUND * (1 + 7 * is_probability)),
-            (draws, _BAND_BACKGROUND * (1 + 7 * is_probability)),
-        ):
-            points = np.tile(population[:, :count], len(grid))
-            points[place] = grid.repeat(count)
-            averages.append(
-                weights @ function(points).reshape(len(grid), count, len(weights), -1).mean(axis=1)
-            )
-        curve, spread = averages[0][:, 0], interval(averages[1][:, 1:] - averages[1][:, :1])
-        if is_probability:
-            ends = shares.models[0].y.min(), shares.models[0].y.max()
-            band, values = (curve[:, None] + spread).clip(*ends), shares.models[0].y
-        else:
-            # The background is small, so the curve's level is taken from the whole population.
-            curve += overall - np.nanmean(np.interp(population[place], grid, curve))
-            band, values = (
-                curve[:, None] + spread,
-                np.interp(inputs.values[j], grid, curve) + errors,
-            )
-        shown = present[spread_positions(len(present), _MOST_POINTS)]
-        panel = pd.DataFrame(
-            {
-                "input": inputs.names[j],
-                "part": np.repeat(["curve", "data"], [len(grid), len(shown)]),
-                "x": np.append(grid, inputs.values[j, shown]),
-                "y": np.append(curve, values[shown]),
-                "low": np.append(np.minimum(band[:, 1], curve), np.full(len(shown), np.nan)),
-                "high": np.append(np.maximum(band[:, 2], curve), np.full(len(shown), np.nan)),
-            }
-        )
-        if j in inputs.levels:
-            panel = panel[panel["x"].isin(grid)]
-            panel["level"] = np.array(inputs.levels[j])[panel["x"].to_numpy(int)]
-            panel["x"] = np.searchsorted(grid, panel["x"])
-        panels.append(panel)
+    panels = [curves.panel(j, _MOST_POINTS) for j in drawn]
 
     label = selection.sample.response
     if is_probability:
@@ -124,20 +70,6 @@ def main_effects_figure(shares: Shares) -> Figure:
 
 def _thinning(shown: int, whole: int, what: str) -> str:
     return f" They are a sample of {shown:,} of the {whole:,} {what}." if shown < whole else ""
-
-
-def _grid(shares: Shares, j: int, values: np.ndarray) -> np.ndarray:
-    levels, counts = np.unique(values, return_counts=True)
-    if j in shares.selection.inputs.levels:
-        return np.sort(levels[np.argsort(-counts, kind="stable")[:MOST_LEVELS]])
-    if len(levels) <= 12:
-        return levels
-    # Halfway between even steps and quantiles, so that a skewed input is drawn finely enough.
-    even = np.linspace(levels[0], levels[-1], 10 * _GRID)
-    places = (np.searchsorted(levels, even) / (len(levels) - 1) + np.linspace(0, 1, len(even))) / 2
-    process = shares.models[0].surface.process
-    steps = [shapes.steps.ravel() for shapes in process.shapes if shapes.input == j]
-    return np.unique(np.concatenate([np.interp(np.linspace(0, 1, _GRID), places, even), *steps]))
 
 
 def tables(selection: Selection, pairs: pd.DataFrame) -> list[Table]:

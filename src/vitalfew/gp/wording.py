@@ -7,8 +7,8 @@ from vitalfew.core.shares import percent
 from vitalfew.gp.diagnostics import likely_codes, likely_outputs
 from vitalfew.gp.indices.shares import Shares
 from vitalfew.gp.selection.designs import aliased
+from vitalfew.gp.selection.outcome import Selection
 from vitalfew.gp.selection.products import ALL_PAIRS_UP_TO
-from vitalfew.gp.selection.select import Selection
 from vitalfew.result import Finding
 
 GOOD_FIT, POOR_FIT, EXACT_FIT = 0.9, 0.6, 0.999  # cross-validated R2

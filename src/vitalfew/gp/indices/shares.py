@@ -14,7 +14,7 @@ from vitalfew.gp.indices.population import Declared, DependentRows, Population
 from vitalfew.gp.indices.sobol import Sobol
 from vitalfew.gp.model.fit import N_DRAWS
 from vitalfew.gp.model.link import Z_95
-from vitalfew.gp.selection.select import Selection
+from vitalfew.gp.selection.outcome import Selection
 
 INDEX_COLUMNS = [kind + end for kind in ("first_order", "total") for end in ("", "_low", "_high")]
 PAIR_COLUMNS = ["input", "other_input", "share", "share_low", "share_high"]

@@ -81,7 +81,7 @@ class Emulator:
         )
 
     def __call__(self, X: Any) -> np.ndarray:
-        """So that it can stand wherever a function of an array can, as in SALib."""
+        """So that it can stand wherever a function of an array can."""
         return self.predict(X)
 
     def interval(self, X: Any) -> tuple[np.ndarray, np.ndarray]:

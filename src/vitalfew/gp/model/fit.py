@@ -1,4 +1,4 @@
-"""The whole model of one response, and how well it predicts rows that it has not seen."""
+"""The whole model of one number, and how well it predicts rows that it has not seen."""
 
 from dataclasses import dataclass, replace
 
@@ -42,6 +42,8 @@ class ModelFit:
 
 @dataclass(frozen=True)
 class Converged:
+    """The model after its last sweep, before its errors are assessed."""
+
     problem: Problem
     fit: ExactFit  # that tuned the process
     shrinkage: Shrinkage
