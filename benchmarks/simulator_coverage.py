@@ -1,4 +1,4 @@
-"""How often the bounds from random pairs alone hold, where the discarded inputs' share is known exactly."""
+"""How often bounds from random pairs alone hold, where the discarded share is known exactly."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
