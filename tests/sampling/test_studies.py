@@ -196,15 +196,15 @@ def test_a_slight_cause_of_one_response_in_many_is_held():
 
 def test_a_series_has_one_bound_over_all_its_positions():
     times = np.linspace(0, 1, 50)
-    faint = 0.02 * np.ones(30)
+    faint = 0.01 * np.ones(150)  # too many for any to be selected
 
     def series(X, rng):
         tail = X.to_numpy()[:, 2:] @ faint
         return np.outer(X.x0, times) + np.outer(X.x1, 1 - times) + np.outer(tail, times > 0.5)
 
-    (result,) = study_of(series, 32).run(50)
-    each = 25 * 0.02**2
-    truth = each * check(result)["discarded"] / (2 * np.sum(times**2) + 30 * each)
+    (result,) = study_of(series, 152).run(50)
+    each = 25 * 0.01**2
+    truth = each * check(result)["discarded"] / (2 * np.sum(times**2) + 150 * each)
     assert {"x0", "x1"} <= set(result.selected)
     assert truth <= check(result)["upper_bound"] < 5 * truth + 0.01
 
