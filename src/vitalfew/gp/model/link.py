@@ -43,11 +43,12 @@ class Link:
         design, coefficients = np.column_stack([np.ones(len(left_out)), left_out]), np.zeros(2)
         # Leaving a row out moves the mean against it, so a slope below 0 is an artefact.
         design[:, 1] *= np.cov(left_out, targets)[0, 1] > 0
+        penalty = np.diag([1e-9, 0.1])  # keeps the slope finite where the classes separate
         for _ in range(12):
             chances = expit(design @ coefficients)
-            information = design.T * (chances * (1 - chances)) @ design + np.diag([1e-9, 0.1])
+            information = design.T * (chances * (1 - chances)) @ design + penalty
             coefficients += np.linalg.solve(
-                information, (targets - chances) @ design - [0, 0.1] * coefficients
+                information, (targets - chances) @ design - penalty @ coefficients
             )
         warp = Warp("logit", observed.min(), np.ptp(observed))
         return cls(warp, coefficients[0], coefficients[1], np.array([-np.inf, np.inf]))

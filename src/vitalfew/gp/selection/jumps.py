@@ -60,7 +60,7 @@ def best_edge(
         for position in np.flatnonzero(is_outlying[keys.argmin(axis=1)]):
             j, rows = numeric[position], np.argsort(keys[position])[: _EDGE_ROWS[-1] + 1]
             weakest = np.minimum.accumulate(errors[rows] * np.sign(errors[rows[0]]))
-            for k, chance in zip(_EDGE_ROWS, _EDGE_CHANCES, strict=True):
+            for k, chance in zip(_EDGE_ROWS.tolist(), _EDGE_CHANCES, strict=True):
                 last, first_other = inputs.values[j, rows[k - 1 : k + 1]]
                 least = max(sizes[-is_outlying.sum()], _ALIKE * np.abs(errors[rows[:k]]).max())
                 if weakest[k - 1] < least or not abs(last - first_other) > 0:
