@@ -23,7 +23,9 @@ def main() -> None:
         require_gpu()
     except UserError as error:
         sys.exit(str(error))
-    status = pytest.main([str(GPU_TESTS), "--noconftest", "-q"])
+    status = pytest.main(
+        [str(GPU_TESTS), "--noconftest", "-q", "-o", "addopts=--import-mode=importlib"]
+    )
 
     print(f"\n{HEADER}")
     for design in ["near-orthogonal", *["crime"] * ("VITALFEW_DATA" in os.environ)]:

@@ -34,7 +34,8 @@ def gp_screen_jobs(wildcards=None):
         return 1
     table = TableFacts.load(Path(checkpoints.read_table.get().output.facts))
     cells = table.n_rows * table.n_inputs * table.n_responses
-    return min(table.n_responses, 1 + max(cells // 50_000, table.n_responses // 6))
+    small_jobs = min(table.n_responses // 6, 15)
+    return min(table.n_responses, 1 + max(cells // 50_000, small_jobs))
 
 
 def gp_results():
