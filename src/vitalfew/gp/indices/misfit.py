@@ -17,6 +17,8 @@ _ORDERS = (1.5, 8.0)  # the range of how many inputs a missed effect has
 _ORDERS_OF_JUMPS = (3.0, 20.0)
 _OUTLYING_ROWS = 0.01  # the share of rows that tell the variance of rare jumps
 _MOST_UNSEEN = 5.0  # times the variance that those rows show
+_UNMET_JUMP = 1.5  # its square, over the variance
+_EXACT = 0.9999  # R2
 _PREFERENCE = 0.4  # an input's part in the misfit goes as this power of its total
 _UNEVENNESS = 1.0  # the shape of the gamma law about that
 
@@ -50,13 +52,18 @@ class Misfit:
             jumps = outlying * missed / (unexplained + 1e-300)
             smooth = missed - jumps
         freedom = max(_OUTLYING_ROWS * len(models[0].y), 3)
+        unmet = np.zeros(count)
+        if noise is None and min(model.explained for model in models) < _EXACT:
+            # No row has met about 1 / rows of the space, where the response may jump.
+            spread = _UNMET_JUMP * sum(model.y.var() for model in models)
+            unmet = spread * rng.beta(1, len(models[0].y), count)
         factors = (freedom / rng.chisquare(freedom, count)).clip(max=_MOST_UNSEEN)
         parts = (totals / (totals.max() + 1e-300) + 1e-12) ** _PREFERENCE
         parts *= rng.gamma(_UNEVENNESS, size=totals.shape) + 1e-9
         ends = np.log([_ORDERS, _ORDERS_OF_JUMPS])
         orders = np.exp(rng.uniform(ends[:, :1], ends[:, 1:], (2, count)))
         return cls(
-            np.stack([smooth.clip(0), jumps * factors]),
+            np.stack([smooth.clip(0), jumps * factors + unmet]),
             orders[:, None] * parts / parts.sum(axis=0),
             jumps * (factors - 1).clip(0),
         )

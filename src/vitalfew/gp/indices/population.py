@@ -41,7 +41,8 @@ class Population:
         """The relative variance of an effect's size that comes from not knowing its input's law."""
         n_rows = self.inputs.n_rows
         if self.inputs.encoding.is_uniform[j]:
-            return 4 / n_rows**2
+            # Each end is known to about 1 / rows, which matters more if the effect peaks there.
+            return (2 * np.clip(kurtosis, 2, 10) / n_rows) ** 2
         counts = np.unique(self.inputs.values[j], return_counts=True)[1]
         # Levels that come equally often, but for a base level or a centre, were designed.
         others = np.sort(counts)[: -1 if len(counts) > 2 else None]
