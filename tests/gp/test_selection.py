@@ -135,3 +135,9 @@ def test_predictions_come_with_an_honest_spread():
     assert np.mean((y - mean) ** 2) < 0.02 * y.var()
     assert np.mean(np.abs(y - mean) < 2 * sd) > 0.85
     assert np.median(sd) < 0.1 * y.std()
+
+
+@pytest.mark.parametrize(("name", "seed"), [("product-of-three", 1006), ("chained-0.9", 1004)])
+def test_a_hidden_product_does_not_pass_for_many_small_effects(name, seed):
+    X, y, active = CASES[name].table(seed)
+    assert set(selection(X, y, GpOptions()).selected) == active

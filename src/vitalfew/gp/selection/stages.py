@@ -26,6 +26,7 @@ _FAINT = 2.0  # evidence below which the polynomial has missed an input
 # second it is not worth a search.
 _DECISIVE, _HOPELESS = 0.6, 0.9
 _DENSE_ERRORS = (0.003, 0.5)  # a polynomial that is more exact, or poorer, says too little
+_DENSE_LEADERS = 4  # with fewer clear inputs, a hidden product can pass for many small effects
 _DENSE_TAIL = 0.5  # the minor effects' variance over the noise
 _HINT = 2.0  # significance of a pair that is worth a search
 
@@ -97,7 +98,7 @@ def _is_dense(polynomial: Converged, fit: ExactFit, penalty: float) -> bool:
     """Whether many small effects outweigh all that a process in the leading inputs could add."""
     problem, model, active = polynomial.problem, polynomial.shrinkage, fit.kernel.active
     if (
-        not active
+        len(active) < _DENSE_LEADERS
         or any(map(problem.structure.has_long_runs, active))
         or len(wild_rows(problem, fit))
         or any(len(problem.steps(j)) for j in active)
