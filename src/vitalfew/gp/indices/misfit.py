@@ -37,6 +37,7 @@ class Misfit:
         models: list[ModelFit],
         unexplained: np.ndarray,
         noise: float | None,
+        is_table: bool,
         found: np.ndarray,
         totals: np.ndarray,
         rng: np.random.Generator,
@@ -53,8 +54,9 @@ class Misfit:
             smooth = missed - jumps
         freedom = max(_OUTLYING_ROWS * len(models[0].y), 3)
         unmet = np.zeros(count)
-        if noise is None and min(model.explained for model in models) < _EXACT:
-            # No row has met about 1 / rows of the space, where the response may jump.
+        if is_table and min(model.explained for model in models) < _EXACT:
+            # No row has met about 1 / rows of the space, where the response may jump. A study
+            # looks for such places itself.
             spread = _UNMET_JUMP * sum(model.y.var() for model in models)
             unmet = spread * rng.beta(1, len(models[0].y), count)
         factors = (freedom / rng.chisquare(freedom, count)).clip(max=_MOST_UNSEEN)

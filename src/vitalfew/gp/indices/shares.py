@@ -169,7 +169,9 @@ class Shares:
 
         found = np.sum((total - first_order).clip(0), axis=0) / 2
         found += np.delete(total, selection.chosen, axis=0).sum(axis=0)
-        self._misfit = Misfit.draw(self.models, unexplained, noise, found, total, rng)
+        self._misfit = Misfit.draw(
+            self.models, unexplained, noise, not selection.space, found, total, rng
+        )
         self.whole += self._misfit.unseen
 
     def _of_members(self, members: list[int]) -> np.ndarray:

@@ -119,6 +119,8 @@ def proved_by_pairs(inputs: Inputs, y: np.ndarray) -> list[int]:
     if repeated > 0:
         return []
     changes, n_moves = np.array([_changes(whole - own, y) for own in hashes]).T
+    if not changes.any():
+        return []
     is_silent = (changes == 0) & (n_moves > n_repeats)
     resolution = _resolution(y)
     is_proved = changes > _CLEAR_CHANGE * resolution
