@@ -113,9 +113,7 @@ def _best_scale(problem: Problem, shrinkage: Shrinkage, scale: int) -> int:
     """The likeliest scale, if each coefficient's variance is its posterior second moment."""
     posterior, scales, fitted = shrinkage.posterior, problem.scales, shrinkage.fitted
     variances = posterior.variances.copy()
-    variances[len(variances) - len(fitted) :] = (shrinkage.means**2 + shrinkage.variances)[
-        fitted
-    ] + 1e-16
+    variances[len(variances) - len(fitted) :] = shrinkage.second_moments[fitted] + 1e-16
     centred = Regression(posterior.features).posterior(posterior.y, variances, posterior.noise)
     columns = scales.columns.T * shrinkage.row_weights
     misfits = np.sum(centred.solve(columns) * columns, axis=1) / (len(posterior.y) - 1)
@@ -172,7 +170,7 @@ def _assess(converged: Converged, rng: np.random.Generator) -> ModelFit:
     overlaps = surface.terms.within(surface.process.inputs)
     term_draws[shrinkage.fitted[overlaps]] = of_terms[overlaps]
     # Terms outside the fit were counted as noise, and now have draws of their own.
-    outside = np.delete(shrinkage.means**2 + shrinkage.variances, shrinkage.fitted).sum()
+    outside = np.delete(shrinkage.second_moments, shrinkage.fitted).sum()
     latent_noise = max(latent_noise - outside, latent_noise / 2)
     unexplained = error * latent_noise / latent_error
     return ModelFit(
@@ -182,8 +180,6 @@ def _assess(converged: Converged, rng: np.random.Generator) -> ModelFit:
 
 def _tuned_parameters(shrinkage: Shrinkage) -> float:
     """How many parameters of the process the left-out rows have helped to choose."""
-    posterior, spectra = shrinkage.posterior, shrinkage.process.spectra
-    used = shrinkage.weights * (posterior.feature_information[: len(spectra)] @ spectra)
-    process = shrinkage.process.process
+    used, process = shrinkage.part_freedoms, shrinkage.process.process
     n_steps = sum(len(shapes.steps) for shapes in process.shapes)
     return float(used[1:].clip(0, 1).sum() + min(used[-1], len(process.inputs)) + n_steps)

@@ -77,9 +77,20 @@ class Shrinkage:
         self._priors: list[tuple[np.ndarray, Prior]] = []
 
     @property
+    def second_moments(self) -> np.ndarray:
+        """The expected square of each term's coefficient."""
+        return self.means**2 + self.variances
+
+    @property
+    def part_freedoms(self) -> np.ndarray:
+        """The degrees of freedom that each part of the process uses."""
+        spectra = self.process.spectra
+        return self.weights * (self.posterior.feature_information[: len(spectra)] @ spectra)
+
+    @property
     def sizes(self) -> np.ndarray:
         """The expected variance of the terms that have each input."""
-        return self.terms.sum_by_input(self.means**2 + self.variances, len(self.inputs))
+        return self.terms.sum_by_input(self.second_moments, len(self.inputs))
 
     @property
     def left_out_error(self) -> float:
@@ -192,20 +203,20 @@ class Shrinkage:
             prior.mix = mix
 
     def _choose_fitted(self) -> Regression:
-        relevance = (self.means**2 + self.variances) / self._errors
+        relevance = self.second_moments / self._errors
         best = np.argsort(-relevance, kind="stable")[:_MOST_FITTED]
         self.fitted = np.sort(best[relevance[best] > _FAINT])
         # A term that joins the fit starts from what is known of it.
         self.sites.variances = np.where(
-            self.sites.variances > 0, self.sites.variances, self.means**2 + self.variances
+            self.sites.variances > 0, self.sites.variances, self.second_moments
         )
         is_fitted = np.isin(np.arange(len(self.terms)), self.fitted)
         self.sites = Sites(self.sites.means * is_fitted, self.sites.variances * is_fitted)
         n_base = len(self._base)
-        self._fitted_values = np.vstack(
+        fitted_values = np.vstack(
             [self._base_values[is_fitted[:n_base]], self._extra_values[is_fitted[n_base:]]]
         )
-        features = np.vstack([self.process.features, self._fitted_values])
+        features = np.vstack([self.process.features, fitted_values])
         features *= self.row_weights.astype(features.dtype)
         return Regression(features)
 
@@ -231,11 +242,9 @@ class Shrinkage:
         information = information.clip(1e-9)
         self._errors = np.maximum(1 / information - self.sites.variances, 1e-4 / information)
         # Where the fit is worse than it claims, the cavities must not be overconfident.
-        self.dispersion = max(posterior.alpha @ posterior.alpha / posterior.trace, 1)
-        self.dispersion *= self._design_effect
-        self.cavities = Cavities(
-            self.sites.means + scores / information, self._errors * self.dispersion
-        )
+        dispersion = max(posterior.alpha @ posterior.alpha / posterior.trace, 1)
+        dispersion *= self._design_effect
+        self.cavities = Cavities(self.sites.means + scores / information, self._errors * dispersion)
 
     def _information_of_all(self) -> np.ndarray:
         weights = self.row_weights.astype(np.float32)
@@ -272,11 +281,10 @@ class Shrinkage:
         """MacKay's (1992) updates, for the noise and for each part of the process."""
         posterior, spectra = self.posterior, self.process.spectra
         earned = self.weights * (posterior.scores[: len(spectra)] ** 2 @ spectra)
-        used = self.weights * (posterior.feature_information[: len(spectra)] @ spectra)
+        used = self.part_freedoms
         factors = earned / (used + _PART_PENALTY)
-        shared = slice(
-            1, 1 + N_SHAPES
-        )  # noise that rows share is noise, and need not earn its place
+        # Noise that rows share is noise, and need not earn its place.
+        shared = slice(1, 1 + N_SHAPES)
         factors[shared] = (earned[shared] + _NOISE_COUNT / 2) / (used[shared] + _NOISE_COUNT / 2)
         self.weights[1:] *= factors[1:].clip(0.1, 10)
         ratio = (self.noise * posterior.alpha @ posterior.alpha + _NOISE_COUNT) / (
