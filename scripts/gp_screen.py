@@ -13,5 +13,6 @@ def main(
 ) -> None:
     dataset = Dataset.load(data)
     responses = np.array_split(np.array(dataset.response_names, dtype=object), jobs)[number - 1]
+    options = options.for_one_of(len(dataset.response_names))
     found = [analyse(dataset.sample(response), options, seed) for response in responses]
     save_results(results, with_versions(found))

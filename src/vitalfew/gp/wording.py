@@ -54,7 +54,7 @@ def trust(selection: Selection, rate: float) -> str:
             "No input stands out from chance, so the ranking is only a best guess. The response "
             f"may be noise, or its causes too weak to show in {len(selection.sample.y)} {rows}."
         )
-    picks = f"The chance that any selected input is a false pick is held to {100 * rate:g}%."
+    picks = f"The chance that any selected input is a false pick is held to {100 * rate:.3g}%."
     share = f"{percent(explained)} of the variance of new {rows}"
     if explained >= GOOD_FIT:
         return f"The model predicts {share}. {picks}"
@@ -182,7 +182,7 @@ def methods_text(selection: Selection, rate: float) -> str:
         "expectation propagation (Minka, 2001), with a Gaussian process in the leading inputs "
         "where that improved it (Rasmussen and Williams, 2006). "
         f"An input was selected if {test} at a family-wise false-alarm rate of "
-        f"{100 * rate:g}%. Sobol indices (Azzini et al., 2021) are posterior medians with 95% "
+        f"{100 * rate:.3g}%. Sobol indices (Azzini et al., 2021) are posterior medians with 95% "
         f"intervals, as shares of the response's whole variance over the inputs' {over} "
         "distributions."
     )

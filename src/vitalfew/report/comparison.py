@@ -58,7 +58,7 @@ def reliance(results: list[Result]) -> str:
     unlike = f", unlike {in_words(unlimited)}," if unlimited else ""
     return (
         f"Rely on {main.method}, which{unlike} holds the chance of any false pick to "
-        f"{100 * main.details['false_alarm_rate']:g}%."
+        f"{100 * main.details['false_alarm_rate']:.3g}%."
     )
 
 

@@ -134,8 +134,9 @@ class Overall:
         )
 
     def _false_picks(self) -> str:
-        rate = max(result.details.get("false_alarm_rate", 0) for result in self.main)
-        return f"Each response has its own {100 * rate:g}% chance of a false pick." if rate else ""
+        rate = sum(result.details.get("false_alarm_rate", 0) for result in self.main)
+        held = f"Over all responses, the chance of even one false pick is held to {100 * rate:.3g}%."
+        return held if 0 < rate < 1 else ""
 
     def _shared(self, sentence_of: Callable[[Result], str]) -> str:
         """What all responses say, or else what the least well explained one says."""

@@ -35,10 +35,12 @@ def analyse_study(
     elif runs.rounds_used(budget) >= options.max_rounds:
         limit = "round limit reached"
 
-    def analyse(response: Response, required: Sequence[str] = ()) -> Result:
-        return _result(Assessment(response, options, seed, required, final=True), limit)
-
     responses = responses_of(runs)
+    each = options.for_one_of(len(responses))
+
+    def analyse(response: Response, required: Sequence[str] = ()) -> Result:
+        return _result(Assessment(response, each, seed, required, final=True), limit)
+
     results = list(map(analyse, responses))
     for number, names in _held_but_unselected(runs, results).items():
         results[number] = analyse(responses[number], [*results[number].selected, *names])

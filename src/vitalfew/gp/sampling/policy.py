@@ -48,8 +48,9 @@ def propose(
 
 def _targets(responses: list[Response], options: AdaptiveOptions, seed: int) -> list[Assessment]:
     """Each response, or all of many together."""
+    each = options.for_one_of(len(responses))
     if len(responses) <= MOST_PLANNED_APART:
-        return [Assessment(response, options, seed) for response in responses]
+        return [Assessment(response, each, seed) for response in responses]
 
     def moved_share(response: Response) -> float:
         squares = response.squares[response.pairs("corner", "check")]
@@ -57,7 +58,7 @@ def _targets(responses: list[Response], options: AdaptiveOptions, seed: int) -> 
 
     # What acts on one response alone is faint in the whole, so the most moved ones have a say.
     most_moved = sorted(responses, key=moved_share, reverse=True)[:MOST_PLANNED_APART]
-    own = [Assessment(r, options, seed) for r in most_moved if moved_share(r) > options.tolerance]
+    own = [Assessment(r, each, seed) for r in most_moved if moved_share(r) > options.tolerance]
     required = [name for assessment in own for name in assessment.selected]
     return [Assessment(pooled(responses), options, seed, required)]
 

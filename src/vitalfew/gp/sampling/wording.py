@@ -225,7 +225,7 @@ def _small_print(assessment: Assessment) -> Iterator[tuple[str, str]]:
         "precision",
         f"The total indices are known to within {100 * assessment.reach:.2g} percentage points. "
         f"The chance that any selected input is a false pick is held to "
-        f"{100 * options.false_alarm_rate:g}%.",
+        f"{100 * options.false_alarm_rate:.3g}%.",
     )
 
 

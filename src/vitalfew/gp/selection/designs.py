@@ -15,7 +15,7 @@ _MOST_PRODUCTS = 5000
 _SKEW = 10.0  # rows squared x the squared correlation that a few failed runs may cause
 _LEAST_COMPLETE = 0.9  # of a saturated design, after failed runs
 _LEVEL = 0.9  # as a share of the false-alarm rate; the rest is for the error of the simulation
-_SIMULATIONS = 4000
+_SIMULATIONS = (4000, 40_000)  # the fewest, and the most that a low rate gets
 _ROUNDING = 1e-5  # of the response's standard deviation: contrasts have single precision
 _CLEAR_CHANGE = 5  # units of the response's last digit
 _BY_CHANCE = 1e-3
@@ -60,10 +60,11 @@ class Factorial:
         """Lenth's (1989) method, with a simulated limit for the largest named contrast."""
         y = (y - y.mean()) / y.std()
         contrasts, owners = self._contrasts(y)
+        count = int(np.clip(2 / rate, *_SIMULATIONS))
         if len(np.unique(y)) <= 3:  # the contrasts of so coarse a response are far from normal
-            noise = rng.permuted(np.tile(y, (_SIMULATIONS, 1)), axis=1)
+            noise = rng.permuted(np.tile(y, (count, 1)), axis=1)
         else:
-            noise = rng.standard_normal((_SIMULATIONS, len(y)))
+            noise = rng.standard_normal((count, len(y)))
         by_chance = _ratios(noise @ contrasts.T)[:, : len(owners)].max(axis=1)
         limit = np.quantile(by_chance, 1 - _LEVEL * rate, method="higher") * (1 + 1e-3)
         ratios = _ratios(y[None] @ contrasts.T)[0, : len(owners)]
