@@ -2,8 +2,8 @@ from pathlib import Path
 
 from vitalfew.core.files import write_json
 from vitalfew.gp.sampling.options import AdaptiveOptions
+from vitalfew.gp.sampling.rounds import settle_round
 from vitalfew.runs.campaign import Campaign
-from vitalfew.study.gp_rounds import settle_round
 
 
 def main(

@@ -48,8 +48,8 @@ def test_no_change_of_plan_can_overspend(plans):
             continue
         batches, retries = batches | found.fixed_batches, found.retries
         own = sum(size for name, size in batches.items() if not name.startswith("alm"))
-        if found.gp_budget > own:
-            batches[f"gp-{number}"] = found.gp_budget - own
+        if found.adaptive_budget > own:
+            batches[f"gp-{number}"] = found.adaptive_budget - own
         assert sum(batches.values()) + retries <= max(budget, before)
 
 
@@ -62,7 +62,7 @@ def test_a_split_that_cannot_work_names_its_parts():
 
 def test_a_larger_budget_keeps_the_design_and_gives_gp_the_rest():
     found = split(["gp"], 200, Spent({"design-1": 30, "gp-1": 10}))
-    assert (found.fixed_batches, found.gp_budget) == ({"design-1": 30}, 200)
+    assert (found.fixed_batches, found.adaptive_budget) == ({"design-1": 30}, 200)
 
 
 def test_an_orthogonal_design_takes_the_largest_size_that_fits():

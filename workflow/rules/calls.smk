@@ -37,8 +37,3 @@ def growing(amount):
 
 def environment(name):
     return str(ROOT / "envs" / f"{name}.yaml")
-
-
-def bart_environment(stage, study):
-    is_dbarts = study.chang_lee.bart_package == "dbarts"
-    return environment(f"{stage}-dbarts" if is_dbarts else stage)

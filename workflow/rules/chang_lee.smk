@@ -1,6 +1,7 @@
 # Each job serves all the responses. `runs` is `design` before ALM and `alm` after it.
 
 
+include: "bart_environment.smk"
 include: "chang_lee_jobs.smk"
 
 

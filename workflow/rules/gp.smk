@@ -48,7 +48,7 @@ else:
         params:
             campaign=CAMPAIGN_FILE,
             options=as_json(STUDY.gp),
-            budget=CAMPAIGN.split.gp_budget,
+            budget=CAMPAIGN.split.adaptive_budget,
         shell:
             script(
                 "gp_round",
@@ -75,7 +75,7 @@ else:
         params:
             campaign=CAMPAIGN_FILE,
             options=as_json(STUDY.gp),
-            budget=CAMPAIGN.split.gp_budget,
+            budget=CAMPAIGN.split.adaptive_budget,
         shell:
             script(
                 "gp_study", "params.campaign", "params.options", "params.budget", "output.results"

@@ -5,6 +5,10 @@ from vitalfew.paper.published import CRIME_FIVES, CRIME_RESIDUAL_VARIANCES, EXAM
 from vitalfew.paper.studies import open_paper
 from vitalfew.study.load import parse_study
 
+
+include: "bart_environment.smk"
+
+
 PAPER = OUT / "paper"
 FINAL_PAGE = PAPER / "comparison.html"
 

@@ -16,6 +16,7 @@ from tqdm import tqdm
 from vitalfew.api.finished import FinishedStudy, load
 from vitalfew.api.keywords import NO_FILE, study_from
 from vitalfew.api.model_parts import ModelParts
+from vitalfew.gp.sampling.rounds import analyse_runs, settle_round
 from vitalfew.report.summary import summary
 from vitalfew.result import Result
 from vitalfew.runs.campaign import Campaign, store_root
@@ -26,7 +27,6 @@ from vitalfew.study.earlier import earlier_answer_notice
 from vitalfew.study.finish import describe_source, finish_study
 from vitalfew.study.first_design import settle_design
 from vitalfew.study.folder import check_safe_to_write
-from vitalfew.study.gp_rounds import analyse_runs, settle_round
 from vitalfew.study.lock import locked
 from vitalfew.study.model import Study
 from vitalfew.study.opening import inputs_file
@@ -117,7 +117,7 @@ def _run_and_analyse(
     assert campaign
     if progress is None:
         progress = "ipykernel" in sys.modules or sys.stderr.isatty()
-    step, budget = campaign.simulator.runs_per_call, campaign.split.gp_budget
+    step, budget = campaign.simulator.runs_per_call, campaign.split.adaptive_budget
     with tqdm(total=budget, unit="run", disable=not progress) as bar, ExitStack() as stack:
         if parts:
             stack.callback(parts.note_state)
@@ -144,7 +144,7 @@ def _batches(study: Study, campaign: Campaign) -> Iterator[tuple[str, int]]:
     for number in count(1):
         # As in a job. More threads would gain little, and change the last digits.
         with threadpool_limits(1):
-            size = settle_round(campaign, study.gp, campaign.split.gp_budget, number)
+            size = settle_round(campaign, study.gp, campaign.split.adaptive_budget, number)
         if not size:
             return
         yield f"gp-{number}", size

@@ -39,7 +39,7 @@ def describe_runs(out: Path, *, is_finished: bool = False) -> str:
     plan, store = _saved_plan(out), saved_store(out)
     if not (plan and store):
         return ""
-    split = Split(**plan["campaign"]["split"])
+    split = Split(*plan["campaign"]["split"].values())
     done, failed = store.count_finished()
     planned = sum((split.fixed_batches | store.batch_sizes()).values())
     text = f"{done} done, {failed} failed, {planned - done - failed} left"

@@ -15,10 +15,10 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Split:
-    """How the methods share the budget. `status` also reads it from older plans: keep the names."""
+    """How the methods share the budget. `status` also reads it from older plans: keep the order."""
 
-    fixed_batches: dict[str, int]  # the designs and the ALM rounds, with their sizes
-    gp_budget: int  # for the designs and the adaptive rounds together; 0 without those
+    fixed_batches: dict[str, int]  # the designs and the rounds of a fixed size, with their sizes
+    adaptive_budget: int  # for the designs and the adaptive rounds together; 0 without those
     retries: int
 
     @property
@@ -28,7 +28,7 @@ class Split:
     @property
     def most_runs(self) -> int:
         """Retries aside."""
-        return max(self.gp_budget - self.design_runs, 0) + sum(self.fixed_batches.values())
+        return max(self.adaptive_budget - self.design_runs, 0) + sum(self.fixed_batches.values())
 
     def batches_of(self, kind: str) -> dict[str, int]:
         return batches_of_kind(self.fixed_batches, kind)

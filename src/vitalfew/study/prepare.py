@@ -112,7 +112,7 @@ def _describe(study: Study, options: SimulatorOptions, split: Split, n_existing:
     lines.append(f"First design: {split.design_runs} runs ({study.design.kind}).")
     for method, need in run_needs(study).items():
         if need.adaptive:
-            more = split.gp_budget - split.design_runs
+            more = split.adaptive_budget - split.design_runs
             lines.append(
                 f"{method}: up to {more} more runs, the check included, in up to "
                 f"{need.adaptive.most_rounds} more rounds."

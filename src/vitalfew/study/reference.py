@@ -25,7 +25,6 @@ def schema() -> str:
 
 
 def reference() -> str:
-    quick = EFFORT_PRESETS["quick"]["chang_lee"]
     return "\n".join(
         [
             f"<!-- {_ORIGIN} -->\n# Options of a study\n",
@@ -33,9 +32,13 @@ def reference() -> str:
             "one, as in `--config chang_lee='{alm_rounds: 20}'`.\n",
             *_sections(Study, ""),
             "## Quick effort\n",
-            "`effort: quick` changes these defaults of `chang_lee`: "
-            + ", ".join(f"`{name}: {value}`" for name, value in quick.items())
-            + ".\n",
+            *(
+                f"`effort: quick` changes these defaults of `{section}`: "
+                + ", ".join(f"`{name}: {value}`" for name, value in quick.items())
+                + ".\n"
+                for section, quick in EFFORT_PRESETS["quick"].items()
+                if quick
+            ),
         ]
     )
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from vitalfew.gp.indices.sobol import Function
+from vitalfew.gp.model.assess import ModelFit
 from vitalfew.gp.model.encoding import Encoding
-from vitalfew.gp.model.fit import ModelFit
 
 
 class Split:

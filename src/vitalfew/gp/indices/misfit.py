@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vitalfew.gp.model.fit import ModelFit
+from vitalfew.gp.model.assess import ModelFit
 
 _PER_FOUND = 3.0  # missed variance per variance of the interactions and minor effects found
 _CHANCE = 0.45  # that what a table leaves unexplained is effects, and not noise

@@ -12,7 +12,7 @@ from vitalfew.gp.indices.leading import Split, stacked
 from vitalfew.gp.indices.misfit import Misfit
 from vitalfew.gp.indices.population import Declared, DependentRows, Population
 from vitalfew.gp.indices.sobol import Sobol
-from vitalfew.gp.model.fit import N_DRAWS
+from vitalfew.gp.model.assess import N_DRAWS
 from vitalfew.gp.model.link import Z_95
 from vitalfew.gp.selection.outcome import Selection
 

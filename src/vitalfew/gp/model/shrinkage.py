@@ -10,37 +10,31 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.special import logsumexp
 
-from vitalfew.gp.model.encoding import MOST_DEGREE
+from vitalfew.gp.model.evidence import log_bayes_factors
+from vitalfew.gp.model.extra_terms import leading_terms, unaliased
 from vitalfew.gp.model.kernel import NOISE_FLOOR
 from vitalfew.gp.model.likelihood import ExactFit
 from vitalfew.gp.model.prior import Cavities, Prior
 from vitalfew.gp.model.problem import Problem
-from vitalfew.gp.model.regression import (
-    Posterior,
-    Reduced,
-    Regression,
-    Residuals,
-    g_prior,
-    left_out_error,
-)
+from vitalfew.gp.model.regression import Posterior, Reduced, Regression, Residuals, left_out_error
 from vitalfew.gp.model.shapes import N_SHAPES
 from vitalfew.gp.model.terms import Terms
 
 _BASE_DEGREE = 3  # of every input
-_HIGHEST_DEGREES = {1: 0.62, 2: 0.24, 3: 0.08, 5: 0.04, 8: 0.02}  # that an effect has, by chance
-_N_LEADING = 20  # inputs that get all degrees
-_N_PAIRS = 100
 _HEREDITY = 0.7  # a pair's expected size goes as this power of the product of its inputs' sizes
 _MOST_FITTED = 600  # terms; the others are too faint to explain anything, and count as noise
 _FAINT = 0.002  # a term's posterior variance over its cavity's
 _NOISE_SHARE = 0.1  # of what the process leaves, to start with; the rest goes to the polynomial
-_ALIASED = 0.9  # correlation
 _NOISE_COUNT = 0.3  # keeps a fit with hardly any degrees of freedom from claiming to be exact
 _DAMPING = 0.6
 _SWEEPS = 4  # between two choices of terms
 _PART_PENALTY = 0.5  # degrees of freedom that each part of the process must earn
+_STEP_LIMITS = (0.1, 10)  # of the factor by which one sweep changes a part's variance
+_DEGREE_DECAY = 0.2  # each degree starts with this share of the variance of the one below
+_NEW_TERMS_SHARE = 0.3  # of the unexplained variance, with which new terms start together
+_TERMS_AT_A_TIME = 256
+_SAMPLED_TERMS = 100  # from which the design effect is estimated
 
 
 @dataclass
@@ -68,9 +62,8 @@ class Shrinkage:
         self._base = Terms.of_singles(inputs.encoding, _BASE_DEGREE * (expected > 0))
         self._base_values = self._base.evaluate(inputs.encoding, inputs.values, inputs.n_rows)
         self.terms, self._unexplained = self._base, fit.unexplained
-        variances = start[self.terms.inputs[:, 0]] * 0.2 ** (
-            self.terms.degrees[:, 0].clip(1, 3) - 1
-        )
+        degrees = self.terms.degrees[:, 0].clip(1, _BASE_DEGREE)
+        variances = start[self.terms.inputs[:, 0]] * _DEGREE_DECAY ** (degrees - 1)
         self.sites = Sites(np.zeros(len(variances)), variances)
         self.means, self.variances = np.zeros(len(variances)), variances
         self._errors = np.full(len(variances), noise / inputs.n_rows)
@@ -118,21 +111,7 @@ class Shrinkage:
 
     def evidence(self) -> np.ndarray:
         """For each input, the log Bayes factor for an effect of its own on top of all the rest."""
-        is_single = ~self.terms.is_pair
-        owners, cavities = self.terms.inputs[is_single, 0], self.cavities[is_single]
-        squares = cavities.means**2 / cavities.variances
-        is_category = np.isin(owners, list(self.inputs.levels))
-        degrees = np.where(is_category, 1, self.terms.degrees[is_single, 0])
-        factors = []
-        for highest in _HIGHEST_DEGREES:
-            count, total = (
-                np.bincount(owners, amounts * (degrees <= highest), len(self.inputs))
-                for amounts in (1, squares)
-            )
-            g, n_rows = g_prior(count), self.inputs.n_rows
-            total = n_rows * np.log1p(total / n_rows)  # as the noise is estimated too
-            factors.append(0.5 * (total * g / (1 + g) - count * np.log1p(g)))
-        return logsumexp(factors, axis=0, b=np.array([*_HIGHEST_DEGREES.values()])[:, None])
+        return log_bayes_factors(self.inputs, self.terms, self.cavities)
 
     def strengths(self) -> np.ndarray:
         """For each input, the squared scores of the fitted terms that have it, pairs included."""
@@ -152,29 +131,17 @@ class Shrinkage:
         return draws
 
     def _choose_terms(self, with_pairs: bool) -> None:
-        encoding, sizes = self.inputs.encoding, self.sizes
-        leading = np.argsort(-sizes, kind="stable")[: min(np.count_nonzero(sizes), _N_PAIRS)]
-        highest = np.zeros(len(sizes), dtype=int)
-        highest[leading[:_N_LEADING]] = MOST_DEGREE
-        extra = Terms.of_singles(encoding, highest)
+        inputs, sizes = self.inputs, self.sizes
+        extra = leading_terms(inputs.encoding, sizes, with_pairs)
         extra = extra[~np.isin(extra.keys, self._base.keys)]
-        if with_pairs:
-            pairs = np.sort(leading[np.column_stack(np.triu_indices(len(leading), 1))], axis=1)
-            likeliest = np.argsort(-sizes[pairs].prod(axis=1), kind="stable")[:_N_PAIRS]
-            extra += Terms.of_pairs(encoding, pairs[likeliest])
-        self._extra_values = extra.evaluate(encoding, self.inputs.values, self.inputs.n_rows)
+        self._extra_values = extra.evaluate(inputs.encoding, inputs.values, inputs.n_rows)
         if self._is_design:
-            # Where a design cannot tell an interaction from a main effect, the latter goes first,
-            # and of two interactions the likelier one.
-            values = self._extra_values
-            overlaps = np.hstack([values @ self._base_values.T, np.tril(values @ values.T, -1)])
-            overlaps = np.abs(overlaps).max(axis=1)
-            is_distinct = overlaps < _ALIASED * self.inputs.n_rows
+            is_distinct = unaliased(self._extra_values, self._base_values)
             extra, self._extra_values = extra[is_distinct], self._extra_values[is_distinct]
 
         terms = self._base + extra
         before = pd.Index(self.terms.keys).get_indexer(pd.Index(terms.keys))
-        fresh = 0.3 * self._unexplained / max(len(extra), 1)
+        fresh = _NEW_TERMS_SHARE * self._unexplained / max(len(extra), 1)
 
         def carried(values: np.ndarray, default: float) -> np.ndarray:
             return np.where(before < 0, default, values[before])
@@ -249,9 +216,10 @@ class Shrinkage:
     def _information_of_all(self) -> np.ndarray:
         weights = self.row_weights.astype(np.float32)
         parts = [
-            self.posterior.information(values[start : start + 256, None] * weights).ravel()
+            self.posterior.information(batch[:, None] * weights).ravel()
             for values in (self._base_values, self._extra_values)
-            for start in range(0, len(values), 256)
+            for batch in np.split(values, range(_TERMS_AT_A_TIME, len(values), _TERMS_AT_A_TIME))
+            if len(batch)
         ]
         return np.concatenate(parts).astype(float)
 
@@ -259,7 +227,8 @@ class Shrinkage:
         """How much the dependence that the process does not model inflates a score's variance."""
         if self._folds is None or self.process.of_rows.stop > 1:
             return 1.0
-        products = self._base_values[:: 1 + len(self._base) // 100] * self.posterior.alpha
+        sampled = self._base_values[:: 1 + len(self._base) // _SAMPLED_TERMS]
+        products = sampled * self.posterior.alpha
         sums = np.array([np.bincount(self._folds, row) for row in products])
         return max(float(np.sum(sums**2) / np.sum(products**2)), 1)
 
@@ -286,7 +255,7 @@ class Shrinkage:
         # Noise that rows share is noise, and need not earn its place.
         shared = slice(1, 1 + N_SHAPES)
         factors[shared] = (earned[shared] + _NOISE_COUNT / 2) / (used[shared] + _NOISE_COUNT / 2)
-        self.weights[1:] *= factors[1:].clip(0.1, 10)
+        self.weights[1:] *= factors[1:].clip(*_STEP_LIMITS)
         ratio = (self.noise * posterior.alpha @ posterior.alpha + _NOISE_COUNT) / (
             self.noise * posterior.trace
         )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vitalfew.gp.model.fit import ModelFit, assess
+from vitalfew.gp.model.assess import ModelFit, assess
 from vitalfew.gp.selection.confirm import admitting_rate
 from vitalfew.gp.selection.minor import gap_fillers, minor_inputs
 from vitalfew.gp.selection.proxies import stand_ins
