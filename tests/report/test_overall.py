@@ -49,6 +49,13 @@ def test_one_statement_on_trust_has_the_joint_bound():
     assert "at most 3.2% of any response's variance (95% confidence)" in trust
 
 
+def test_the_chance_of_a_false_pick_adds_up_over_the_responses():
+    results = [result_of(INPUTS, ["a"], response=name) for name in "uvw"]
+    for result in results:
+        result.details["false_alarm_rate"] = 0.05 / 3
+    assert "the chance of any false pick is held to 5%" in Overall(results, Names()).trust
+
+
 def test_warnings_are_merged_by_their_code_and_not_their_words():
     results = [
         result_of(INPUTS, ["a"], response=name, findings=warnings_of(gaps=f"{name} has gaps."))

@@ -183,6 +183,18 @@ def test_many_responses_share_their_pairs_and_a_joint_bound():
     assert len(step.held) == 7
 
 
+def test_many_noisy_responses_share_one_false_alarm_rate():
+    def simulator(X, rng):
+        return {f"y{k}": X.x0 + rng.normal(0, 0.2, len(X)) for k in range(12)}
+
+    # Were this each response's own rate, several of them would have a false pick.
+    options = AdaptiveOptions(false_alarm_rate=0.9, max_rounds=1)
+    results = Study(simulator, unit_cube(20), 0, options).run(60)
+    assert all("x0" in result.selected for result in results)
+    assert sum(len(result.selected) > 1 for result in results) <= 1
+    assert sum(result.details["false_alarm_rate"] for result in results) == pytest.approx(0.9)
+
+
 def test_a_slight_cause_of_one_response_in_many_is_held():
     def simulator(X, rng):
         return {f"y{k}": X.x0 + k * X.x1 + 0.15 * (k == 0) * X.x5 for k in range(8)}

@@ -1,13 +1,15 @@
 """The output folder: the user's files, earlier answers, the lock, Ctrl-C and `status`."""
 
+import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
 from zipfile import ZipFile
 
 import pytest
-from lab import HOLD, VITALFEW, Lab, refusal, run, selected, vitalfew, wait_until
+from lab import HOLD, ROOT, VITALFEW, Lab, refusal, run, selected, vitalfew, wait_until
 
 from vitalfew.cli.status import describe_status
 from vitalfew.core.errors import UserError
@@ -94,3 +96,13 @@ def test_the_lock_is_a_posix_one_which_asking_about_it_does_not_free(tmp_path):
         run(other_process, succeeds=False)
     assert not is_in_use(tmp_path)
     run(other_process)
+
+
+def test_status_reads_a_plan_of_version_0_2_0(tmp_path):
+    shutil.copytree(ROOT / "tests" / "runs" / "written_by_0.2.0" / "store", tmp_path / "store")
+    split = {"fixed_batches": {"design-1": 25}, "gp_budget": 60, "retries": 0}
+    plan = {"lines": [], "campaign": {"split": split, "version": {"number": 1}}}
+    (tmp_path / ".vitalfew").write_text("work\n")
+    (tmp_path / "work").mkdir()
+    (tmp_path / "work" / "plan.json").write_text(json.dumps(plan))
+    assert "46 done, 3 failed, 0 left, and up to 11 more" in describe_status(tmp_path)

@@ -31,6 +31,7 @@ def test_screen_says_what_it_read_and_answers_for_each_response(table, tmp_path)
     assert list(pd.read_csv(out / "selection.csv")) == SELECTION_COLUMNS
     summary = json.loads((out / "summary.json").read_text())
     assert summary["seed"] == 0
+    assert [each["details"]["false_alarm_rate"] for each in summary["results"]] == [0.025] * 2
     assert "snakemake" in summary["versions"]
     assert "scipy" in summary["results"][0]["details"]["versions"]
 

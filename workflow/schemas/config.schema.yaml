@@ -6,7 +6,8 @@ $defs:
     properties:
       false_alarm_rate:
         default: 0.05
-        description: The accepted chance of selecting even one input that has no effect.
+        description: The accepted chance of selecting even one input that has no effect. Several responses
+          share it equally.
         exclusiveMaximum: 1
         exclusiveMinimum: 0
         title: False Alarm Rate

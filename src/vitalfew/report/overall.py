@@ -135,8 +135,9 @@ class Overall:
 
     def _false_picks(self) -> str:
         rate = sum(result.details.get("false_alarm_rate", 0) for result in self.main)
-        held = f"Over all responses, the chance of even one false pick is held to {100 * rate:.3g}%."
-        return held if 0 < rate < 1 else ""
+        if not 0 < rate < 1:
+            return ""
+        return f"Over all responses, the chance of any false pick is held to {100 * rate:.3g}%."
 
     def _shared(self, sentence_of: Callable[[Result], str]) -> str:
         """What all responses say, or else what the least well explained one says."""
