@@ -155,6 +155,6 @@ def test_a_seed_repeats_its_result():
 
 
 def test_jobs_load_no_slow_library():
-    slow = {"sklearn", "SALib", "matplotlib"}
-    code = f"import sys, vitalfew.gp.analyse; sys.exit(bool({slow} & set(sys.modules)))"
+    slow = {"sklearn", "SALib", "matplotlib", "scipy.stats"}
+    code = f"import sys, vitalfew.gp.sampling.rounds; sys.exit(bool({slow} & set(sys.modules)))"
     subprocess.run([sys.executable, "-c", code], check=True)

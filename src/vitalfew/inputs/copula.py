@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import scipy  # loads `special` on first use, and most studies have no correlations
 from numpy.polynomial import hermite_e, polynomial
-from scipy.special import factorial, ndtr, ndtri
 
 from vitalfew.core.errors import UserError, listing
 from vitalfew.inputs.marginal import EDGE, Discrete, Marginal
@@ -57,7 +57,7 @@ class Copula:
             slopes = -covariance @ self._precision[np.ix_(free, held)]
             scores += slopes @ self._scores(values, held, rng)
         return {
-            name: self._marginals[name].quantile(ndtr(row))
+            name: self._marginals[name].quantile(scipy.special.ndtr(row))
             for name, row in zip(moving, scores, strict=True)
         }
 
@@ -82,13 +82,13 @@ class Copula:
             for j, (low, high) in intervals.items():
                 sd = precision[j, j] ** -0.5
                 mean = scores[j] - precision[j] @ scores * sd**2
-                u = rng.uniform(ndtr((low - mean) / sd), ndtr((high - mean) / sd))
-                scores[j] = (mean + sd * ndtri(u)).clip(low, high)
+                u = rng.uniform(*(scipy.special.ndtr((end - mean) / sd) for end in (low, high)))
+                scores[j] = (mean + sd * scipy.special.ndtri(u)).clip(low, high)
         return scores
 
 
 def _normal_score(u: np.ndarray) -> np.ndarray:
-    return ndtri(u.clip(EDGE, 1 - EDGE))
+    return scipy.special.ndtri(u.clip(EDGE, 1 - EDGE))
 
 
 def _normal_correlation(pair: Correlation, marginals: Mapping[str, Marginal]) -> float:
@@ -111,7 +111,8 @@ def _normal_correlation(pair: Correlation, marginals: Mapping[str, Marginal]) ->
 
 def _rank_terms(count: int) -> np.ndarray:
     """Orthonormal Hermite coefficients, from degree 1, of a discrete input's standardised rank."""
-    steps = ndtri(np.arange(1, count) / count)
+    steps = scipy.special.ndtri(np.arange(1, count) / count)
     density = np.exp(-(steps**2) / 2) / np.sqrt(2 * np.pi)
     terms = density @ hermite_e.hermevander(steps, _HERMITE_TERMS - 1)
-    return terms / np.sqrt(factorial(np.arange(1, _HERMITE_TERMS + 1)) * (count**2 - 1) / 12)
+    factorials = scipy.special.factorial(np.arange(1, _HERMITE_TERMS + 1))
+    return terms / np.sqrt(factorials * (count**2 - 1) / 12)
