@@ -1,11 +1,13 @@
 """A study in a folder, driven through the real command as a user would."""
 
 import contextlib
+import multiprocessing
 import os
 import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 import textwrap
 import time
 from functools import cache
@@ -20,6 +22,10 @@ import yaml
 ROOT = Path(__file__).parents[1]
 VITALFEW = [sys.executable, "-m", "vitalfew"]
 SNAKEMAKE = [sys.executable, "-m", "snakemake"]
+ONE_BATCH = ["--config", "gp={max_rounds: 1}"]  # where the rounds are not what is tested
+TIMEOUT = 1200  # seconds
+FORKS = multiprocessing.get_context("forkserver")
+FORKS.set_forkserver_preload(["pandas", "pytest", "snakemake.cli", "vitalfew.cli.launch"])
 
 SMALL_CHANG_LEE = {
     "bart_runs": 2,
@@ -60,15 +66,40 @@ def run(command, *, succeeds=True, **options):
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,
-        timeout=1200,
+        timeout=TIMEOUT,
         **options,
     )
     assert (done.returncode == 0) == succeeds, done.stdout
     return done.stdout
 
 
-def vitalfew(*arguments, succeeds=True, **options):
-    return run([*VITALFEW, *arguments], succeeds=succeeds, **options)
+def vitalfew(*arguments, succeeds=True, cwd=".", env=None):
+    """The command in a process of its own, forked from one that has done the slow imports."""
+    if env:  # it may change what is imported
+        return run([*VITALFEW, *arguments], succeeds=succeeds, cwd=cwd, env=env)
+    with tempfile.NamedTemporaryFile("r") as printed:
+        words, place = list(map(str, arguments)), Path(cwd).resolve()
+        process = FORKS.Process(
+            target=_command, args=(words, place, dict(os.environ), printed.name)
+        )
+        process.start()
+        process.join(TIMEOUT)
+        process.kill()
+        assert (process.exitcode == 0) == succeeds and process.exitcode is not None, printed.read()
+        return printed.read()
+
+
+def _command(arguments, cwd, environment, output):
+    from vitalfew.cli.main import main
+
+    os.chdir(cwd)
+    os.environ.clear()
+    os.environ.update(environment)
+    file = os.open(output, os.O_WRONLY | os.O_APPEND)
+    for stream in sys.stdout, sys.stderr:
+        os.dup2(file, stream.fileno())
+    sys.argv[1:] = arguments
+    main()
 
 
 def refusal(*arguments, **options):
@@ -127,6 +158,7 @@ class Lab:
             "seed": 0,
             "methods": ["cp-bootstrap"],
             "cp_bootstrap": {"n_resamples": 100},
+            "gp": {"max_rounds": 3},
             "inputs": {name: [0, 1] for name in "abcd"},
             "simulator": {"budget": 12, "runs_per_job": 6},
         }

@@ -5,12 +5,12 @@ import shutil
 
 import pandas as pd
 import pytest
-from lab import ROOT, Lab, refusal, run, selected, vitalfew
+from lab import ONE_BATCH, ROOT, Lab, refusal, run, selected, vitalfew
 
 
 def test_init_writes_a_study_that_works(tmp_path):
     vitalfew("init", "my study", cwd=tmp_path)
-    vitalfew("run", "my study/study.yaml", cwd=tmp_path)
+    vitalfew("run", "my study/study.yaml", *ONE_BATCH, cwd=tmp_path)
     found = selected(tmp_path / "results")
     assert {"well_radius", "upper_head", "lower_head", "well_length"} <= found
     assert not {"air_temperature", "air_pressure", "wind_speed", "humidity"} & found
@@ -25,7 +25,7 @@ def test_a_fortran_model_needs_no_wrapper(tmp_path):
         pytest.skip("needs gfortran")
     study = shutil.copytree(ROOT / "docs" / "lake", tmp_path / "lake")
     run(["gfortran", "-o", "lake", "lake.f90"], cwd=study)
-    vitalfew("run", "study.yaml", cwd=study)
+    vitalfew("run", "study.yaml", *ONE_BATCH, cwd=study)
     assert {"load", "flushing"} <= selected(study / "results", response="phosphorus")
     assert {"load", "grazing"} <= selected(study / "results", response="algae")
     assert "print_every" not in selected(study / "results")
@@ -68,7 +68,7 @@ def test_a_function_is_loaded_once_for_each_core_and_its_series_is_studied(tmp_p
 def test_the_next_study_takes_reduced_inputs_and_existing_runs(tmp_path):
     body = 'if x["c"] > 0.45: sys.exit("unstable")'
     first = Lab(tmp_path / "first", body, budget=40, runs_per_job=20, give_up_after=20)
-    first.study["methods"] = ["gp"]
+    first.study |= {"methods": ["gp"], "gp": {"max_rounds": 1}}
     first.run()
     assert selected(first.out) == {"a", "b"}
 

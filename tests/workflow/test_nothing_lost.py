@@ -45,17 +45,22 @@ def test_failed_runs_are_explained_and_can_be_made_again(tmp_path):
     assert json.loads(lab.table("summary.json"))["details"]["runs"]["failed"] == 0
 
 
-def test_a_damaged_file_is_named_and_costs_only_its_run(tmp_path):
+def test_a_damaged_file_costs_only_its_run_and_a_changed_model_is_never_mixed_in(tmp_path):
     lab = Lab(tmp_path, runs_per_job=12)
     lab.run()
-    before = lab.table("runs.csv")
+    before, y = lab.table("runs.csv"), lab.runs["y"]
     file = lab.out / "store/1/runs/design-1/7.1.ok.json"
     file.write_text('{"inputs": {"a"')
     assert file.name in vitalfew("status", lab.out)
     assert file.name in lab.refusal()
     file.unlink()
+
+    lab.write_model('out["y"] += 100')
+    assert "The study changed (model.py)" in lab.run()
+    assert lab.runs["y"].tolist() == (y + 100).tolist()
+    lab.write_model("")
     lab.run()
-    assert (len(lab.calls), lab.table("runs.csv")) == (13, before)
+    assert (len(lab.calls), lab.table("runs.csv")) == (12 + 12 + 1, before)
 
 
 def test_a_second_run_is_refused_and_after_kill_9_it_goes_on(tmp_path):
@@ -119,21 +124,8 @@ def test_no_change_of_options_repeats_a_run(tmp_path):
     lab.run("--cores", "1")
     first = lab.runs
     assert "Nothing has changed" in lab.run("--cores", "2")
-    lab.study["methods"] = ["gp"]
+    lab.study |= {"methods": ["gp"], "gp": {"max_rounds": 2}}
     lab.simulator.update(budget=30, timeout=99, runs_per_job=20, resources={"mem_mb": 500})
     lab.run("--forceall")
     assert 12 < len(lab.calls) == len(lab.runs) <= 30
     assert lab.runs["y"].tolist()[:12] == first["y"].tolist()
-
-
-def test_a_changed_model_is_never_mixed_in(tmp_path):
-    lab = Lab(tmp_path, runs_per_job=12)
-    lab.run()
-    before = lab.runs["y"]
-    lab.write_model('out["y"] += 100')
-    assert "The study changed (model.py)" in lab.run()
-    assert lab.runs["y"].tolist() == (before + 100).tolist()
-    lab.write_model("")
-    lab.run()
-    assert len(lab.calls) == 24
-    assert lab.runs["y"].tolist() == before.tolist()

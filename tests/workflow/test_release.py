@@ -9,7 +9,7 @@ import sys
 
 import pandas as pd
 import pytest
-from lab import ROOT, SMALL_CHANG_LEE, run, selected
+from lab import ONE_BATCH, ROOT, SMALL_CHANG_LEE, run, selected
 
 TABLE = "a,b,c,y\n" + "".join(
     f"{i % 7},{i % 5},{i % 3},{i % 7 * 2 + i % 11 / 50}\n" for i in range(40)
@@ -47,7 +47,7 @@ def install(package, python, folder):
 
 
 def test_a_wheel_runs_the_demo(tmp_path):
-    run([install(wheel, "3.11", tmp_path), "demo"], cwd=tmp_path, env=CLEAN)
+    run([install(wheel, "3.11", tmp_path), "demo", *ONE_BATCH], cwd=tmp_path, env=CLEAN)
     assert selected(tmp_path / "results") == {f"x{j}" for j in (1, 6, 9, 10, 43, 88, 89)}
     assert str(ROOT) not in (tmp_path / "results" / "logs" / "snakemake.log").read_text()
 
