@@ -38,6 +38,7 @@ def sparse_cells(name: str, seeds: range) -> dict[str, object]:
             {
                 "all found": active <= selected,
                 "exact": active == selected,
+                "false pick": bool(selected - active),
                 "all large": (totals[list(active)] > _LARGE_INDEX).all(),
                 "passed": result.details["check"]["verdict"] == "passed",
                 "noise seen": bool(result.details["check"]["is_noisy"]),

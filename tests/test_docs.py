@@ -17,6 +17,7 @@ from vitalfew.study.load import parse_study, read_study_file
 
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("config/*.md"), *ROOT.glob("docs/**/*.md")]
 NAMES = sorted(str(page.relative_to(ROOT)) for page in PAGES)
+WORKED_EXAMPLE = "docs/gri.md"
 
 
 def blocks(page, language):
@@ -43,7 +44,24 @@ def test_every_link_resolves(page):
     assert broken == []
 
 
-@pytest.mark.parametrize("page", [name for name in NAMES if blocks(name, "python")])
+def test_the_worked_example_gives_the_reactions_that_it_shows(tmp_path, monkeypatch, capsys):
+    pytest.importorskip("cantera", reason="needs Cantera")
+    monkeypatch.chdir(tmp_path)
+    exec("\n".join(blocks(WORKED_EXAMPLE, "python")), {"__name__": "__main__"})
+    printed, shown = capsys.readouterr().out, "".join(blocks(WORKED_EXAMPLE, "text"))
+    ours, pages = (
+        {name: float(total) for name, total in re.findall(r"^  (.*<=>.*?) +([\d.]+)%", text, re.M)}
+        for text in (printed, shown)
+    )
+    leading = dict(list(pages.items())[:7])
+    assert len(leading) == 7
+    assert {name: ours[name] for name in leading} == pytest.approx(leading, abs=2.5)
+    assert float(re.findall(r"R2: (.*)", printed)[0]) > 0.95
+
+
+@pytest.mark.parametrize(
+    "page", [name for name in NAMES if blocks(name, "python") and name != WORKED_EXAMPLE]
+)
 def test_python_examples_run_and_give_the_lists_in_their_comments(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     X = np.random.default_rng(0).random((40, 5))  # for the pages that assume some data
