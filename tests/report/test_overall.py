@@ -56,6 +56,22 @@ def test_the_chance_of_a_false_pick_adds_up_over_the_responses():
     assert "the chance of any false pick is held to 5%" in Overall(results, Names()).trust
 
 
+def test_picks_for_a_summary_by_another_method_stay_out_of_the_headline(tmp_path):
+    series = result_of(INPUTS, ["a"], response="flow", explained=0.9)
+    series.details["false_alarm_rate"] = 0.05
+    summary = result_of(INPUTS, ["a", "d"], response="flow (mean)", method="cp-bootstrap")
+    summary.details.pop("false_alarm_rate", None)
+    overall = Overall([series, summary], Names())
+    assert overall.selected == ["a"]
+    assert overall.answer == "1 of the 4 inputs matters for flow: a."
+    assert "In the headline, the chance of any false pick is held to 5%" in overall.trust
+    write_report(tmp_path, source_of(), [series, summary])
+    assert (
+        "(cp-bootstrap) 2 of the 4 inputs matter for flow (mean)"
+        in (tmp_path / "answer.txt").read_text()
+    )
+
+
 def test_warnings_are_merged_by_their_code_and_not_their_words():
     results = [
         result_of(INPUTS, ["a"], response=name, findings=warnings_of(gaps=f"{name} has gaps."))

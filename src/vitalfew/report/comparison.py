@@ -52,9 +52,9 @@ def reliance(results: list[Result]) -> str:
     main, *others = [result for result in results if has_ranking(result)] or results[:1]
     if not others:
         return ""
-    if not _limits_false_picks(main):
+    if not limits_false_picks(main):
         return "No method here limits false picks, so rely on the inputs that they all select."
-    unlimited = [other.method for other in others if not _limits_false_picks(other)]
+    unlimited = [other.method for other in others if not limits_false_picks(other)]
     unlike = f", unlike {in_words(unlimited)}," if unlimited else ""
     return (
         f"Rely on {main.method}, which{unlike} holds the chance of any false pick to "
@@ -90,9 +90,9 @@ def _at_stake(results: list[Result], names: Names) -> str:
     return f"By its estimate, {subject} adds at most {percent_up(bounds.max())} of the variance."
 
 
-def _limits_false_picks(result: Result) -> bool:
+def limits_false_picks(result: Result) -> bool:
     return "false_alarm_rate" in result.details
 
 
 def _merits(result: Result) -> tuple[bool, bool, bool]:
-    return has_ranking(result), _limits_false_picks(result), has_shares(result)
+    return has_ranking(result), limits_false_picks(result), has_shares(result)

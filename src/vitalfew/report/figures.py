@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from vitalfew.core.errors import UserError, suggest
-from vitalfew.report.names import Names
+from vitalfew.report.names import Names, counted
 from vitalfew.report.overall import Overall
 from vitalfew.report.ranking import MOST_LEADING, has_shares, leading, remainder
 from vitalfew.report.source import InputInfo
@@ -56,7 +56,7 @@ def overall_figures(overall: Overall) -> list[Figure]:
     columns = {"mean_total": "Mean over the responses", "largest_total": "Largest for any response"}
     data = rows.rename(columns={"input": "label", **columns})
     data = data.melt("label", list(columns.values()), var_name="series")
-    title = f"How much each input matters over {len(overall.main):,} responses"
+    title = f"How much each input matters over {counted(len(overall.counted), 'response')}"
     caption = "Total effects of the leading inputs. Each response counts the same in the mean."
     figure = Figure("indices", "intervals", title, caption, data, _SHARE_AXIS, is_share=True)
     return [figure] if len(rows) else []

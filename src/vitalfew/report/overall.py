@@ -7,7 +7,13 @@ import pandas as pd
 
 from vitalfew.core.shares import percent, percent_up
 from vitalfew.report.answer import which_matter
-from vitalfew.report.comparison import agreement, by_response, main_results, reliance
+from vitalfew.report.comparison import (
+    agreement,
+    by_response,
+    limits_false_picks,
+    main_results,
+    reliance,
+)
 from vitalfew.report.names import Names, counted
 from vitalfew.report.ranking import has_ranking, is_minor
 from vitalfew.result import Result
@@ -19,7 +25,10 @@ class Overall:
     def __init__(self, results: list[Result], names: Names) -> None:
         self._results, self._names = results, names
         self.main = main_results(results)
-        self.rows = pd.concat([result.selection for result in self.main], ignore_index=True)
+        # Other methods may answer for a series' summaries, but their picks have no stated rate.
+        trusted = {result.method for result in self.main if limits_false_picks(result)}
+        self.counted = [r for r in self.main if r.method in trusted] or self.main
+        self.rows = pd.concat([result.selection for result in self.counted], ignore_index=True)
 
     @cached_property
     def ranking(self) -> pd.DataFrame:
@@ -54,12 +63,16 @@ class Overall:
 
     @property
     def answer(self) -> str:
-        responses = f"the {len(self.main):,} responses"
+        responses = f"the {len(self.counted):,} responses"
+        if len(self.counted) < len(self.main):
+            responses += f" that {self.counted[0].method} analysed"
+        which = f"{'one or more' if self.selected else 'any'} of {responses}"
+        if len(self.counted) == 1:
+            which = self.counted[0].response
         if self.ranking.empty:
-            return f"No input was selected for any of {responses}."
+            return f"No input was selected for {which}."
         major = self.ranking.loc[self.ranking["major"], "input"].tolist()
         counts = len(self.ranking), self.rows["input"].nunique() - len(self.ranking)
-        which = f"{'one or more' if self.selected else 'any'} of {responses}"
         return which_matter(self.selected, major, counts, which, self._names)
 
     @property
@@ -108,7 +121,7 @@ class Overall:
     @cached_property
     def _by_fit(self) -> list[Result]:
         """The results that have a measure of fit, the poorest first."""
-        measured = [result for result in self.main if result.explained is not None]
+        measured = [result for result in self.counted if result.explained is not None]
         return sorted(measured, key=lambda result: result.explained or 0)
 
     def _fit(self) -> str:
@@ -117,6 +130,8 @@ class Overall:
         poorest, best = self._by_fit[0], self._by_fit[-1]
         least, most = percent(poorest.explained or 0), percent(best.explained or 0)
         meaning = f" ({poorest.explained_meaning})" if poorest.explained_meaning else ""
+        if len(self.counted) == 1:
+            return f"The fit explains {least} of the variance of {poorest.response}{meaning}."
         if least == most:
             return f"The fit explains {least} of each response's variance{meaning}."
         return (
@@ -134,14 +149,17 @@ class Overall:
         )
 
     def _false_picks(self) -> str:
-        rate = sum(result.details.get("false_alarm_rate", 0) for result in self.main)
+        rate = sum(result.details.get("false_alarm_rate", 0) for result in self.counted)
         if not 0 < rate < 1:
             return ""
-        return f"Over all responses, the chance of any false pick is held to {100 * rate:.3g}%."
+        scope = "Over all responses" if len(self.counted) == len(self.main) else "In the headline"
+        return f"{scope}, the chance of any false pick is held to {100 * rate:.3g}%."
 
     def _shared(self, sentence_of: Callable[[Result], str]) -> str:
         """What all responses say, or else what the least well explained one says."""
-        said = {r.response: text for r in [*self._by_fit, *self.main] if (text := sentence_of(r))}
+        said = {
+            r.response: text for r in [*self._by_fit, *self.counted] if (text := sentence_of(r))
+        }
         if len(set(said.values())) < 2:
             return next(iter(said.values()), "")
         first = next(iter(said.values()))

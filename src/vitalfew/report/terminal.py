@@ -51,11 +51,15 @@ def _one_response(results: list[Result], names: Names) -> tuple[list[Block], lis
 
 
 def _many_responses(overall: Overall, names: Names) -> tuple[list[Block], list[str]]:
+    def line(result: Result) -> str:
+        is_counted = any(result is counted for counted in overall.counted)
+        return ("" if is_counted else f"({result.method}) ") + answer(result, names, room=60)
+
     listed = overall.main if len(overall.main) <= _MOST_LISTED_RESPONSES else []
     advice = {"Trust": overall.trust, "Next": overall.next_step, "Methods": overall.comparison}
     return [
         _sentences({"": overall.answer}),
-        [Text(printable(answer(result, names, room=60))) for result in listed],
+        [Text(printable(line(result))) for result in listed],
         _table(leading_inputs_overall(overall, names, _MOST_OVERALL_ROWS - len(listed))),
         _sentences(advice),
     ], overall.warnings
