@@ -55,7 +55,7 @@ class Score:
     trials: pd.DataFrame  # a row per table: case, found, missed, false, seconds
 
     @classmethod
-    def of(cls, selector: Selector, cases: Iterable[Case], n_seeds: int) -> "Score":
+    def of(cls, selector: Selector, cases: Iterable[Case], n_seeds: int) -> Score:
         rows = []
         for case in cases:
             for seed in range(FIRST_SEED, FIRST_SEED + n_seeds):

@@ -1,7 +1,7 @@
 channels:
   - conda-forge
 dependencies:
-  - python =3.12
+  - python =3.14
   - pydantic >=2.12,<3
   - numpy =2.5
   - pandas =3.0

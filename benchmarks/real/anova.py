@@ -19,7 +19,7 @@ class Anova:
     shares: np.ndarray  # (terms,): each term's share of the variance
 
     @classmethod
-    def of(cls, terms: list[tuple[int, ...]], weights: np.ndarray, inputs: int) -> "Anova":
+    def of(cls, terms: list[tuple[int, ...]], weights: np.ndarray, inputs: int) -> Anova:
         """From the inputs and the coefficient of each orthonormal term."""
         involves = np.zeros((len(terms), inputs), dtype=bool)
         for row, term in zip(involves, terms, strict=True):

@@ -4,12 +4,9 @@ import os
 import pickle
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
-
-Value = TypeVar("Value")
 
 
-def cached(key: str, compute: Callable[[], Value]) -> Value:
+def cached[Value](key: str, compute: Callable[[], Value]) -> Value:
     """The value stored under `key`, a relative path. Nothing is kept if the variable is unset."""
     folder = os.environ.get("VITALFEW_CACHE")
     if not folder:

@@ -10,6 +10,7 @@ import numpy as np
 scale, table, settings, size = 2.0, np.arange(3), {"power": 2, "calls": 0}, 1
 
 class Tank:
+    volume: NotImported
     def __init__(self):
         self.volume = 5
     def drain(self, rate):

@@ -45,13 +45,13 @@ def figure_of(kind, names, points=75):
 
     data = {
         "shares": lambda: bars("", sizes).assign(alone=0.7 * sizes),
-        "heatmap": lambda: pd.concat(map(over_time, names, sizes)),
+        "heatmap": lambda: pd.concat(map(over_time, names, sizes, strict=True)),
         "intervals": lambda: pd.concat([bars("Total", sizes), bars("Main", 0.7 * sizes)]),
-        "curves": lambda: pd.concat(map(effect, names, sizes)),
+        "curves": lambda: pd.concat(map(effect, names, sizes, strict=True)),
         "agreement": lambda: pd.DataFrame({"observed": x, "predicted": rng.normal(x, 0.1)}),
         "boxes": lambda: pd.concat([spread("Main effects"), spread("Total effects")]),
         "cp": models,
-        "steps": lambda: pd.concat(map(progress, names, sizes)),
+        "steps": lambda: pd.concat(map(progress, names, sizes, strict=True)),
     }[kind]()
     title = f"The {kind} of {names[0]}"
     return Figure(kind, kind, title, f"About {names[0]}.", data, "Across", f"Up {names[0]}")

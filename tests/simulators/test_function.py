@@ -26,6 +26,7 @@ def outcomes(folder, source, target="model.py:f", **options):
         ("def f(b, a): print('chatter'); return {'y': a - b**2}", {}),
         ("def f(power=2, b=0, a=0): return a - b**power", {}),
         ("def f(**x): return x['a'] - x['b'] ** 2", {"target": "model:f"}),
+        ("def f(a: NotImported, b) -> NotImported: return a - b**2", {}),
         ("def f(x): return x[0] - x[1] ** 2", {"as_array": True}),
         ("def f(a, b): return a - b**2", {"vectorised": True}),
         ("def f(X): return {'y': X[:, 0] - X[:, 1] ** 2}", {"vectorised": True, "as_array": True}),

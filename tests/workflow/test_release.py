@@ -47,14 +47,14 @@ def install(package, python, folder):
 
 
 def test_a_wheel_runs_the_demo(tmp_path):
-    run([install(wheel, "3.11", tmp_path), "demo", *ONE_BATCH], cwd=tmp_path, env=CLEAN)
+    run([install(wheel, "3.15", tmp_path), "demo", *ONE_BATCH], cwd=tmp_path, env=CLEAN)
     assert selected(tmp_path / "results") == {f"x{j}" for j in (1, 6, 9, 10, 43, 88, 89)}
     assert str(ROOT) not in (tmp_path / "results" / "logs" / "snakemake.log").read_text()
 
 
 def test_a_copy_from_a_git_url_screens_a_table(tmp_path):
     (tmp_path / "t.csv").write_text(TABLE)
-    command = install(git_url, "3.13", tmp_path)
+    command = install(git_url, "3.14", tmp_path)
     run([command, "screen", "t.csv", "--response", "y"], cwd=tmp_path, env=CLEAN)
     assert selected(tmp_path / "results") == {"a"}
 

@@ -92,6 +92,7 @@ def _members(name: str, value: Any) -> dict[str, Any] | None:
             for owner in [*owners, value]
             for key, member in vars(owner).items()
             if not key.startswith("__") or isinstance(member, FunctionType)
+            if not key.startswith("__annotate")  # it refers to the class's line number
         }
     return None
 

@@ -15,7 +15,7 @@ class Problem:
     y: np.ndarray  # standardised, so that no package mistakes 0/1 values for classes
     names: list[str]
 
-    def restricted_to(self, names: list[str]) -> "Problem":
+    def restricted_to(self, names: list[str]) -> Problem:
         return replace(self, X=self.X[:, [self.names.index(name) for name in names]], names=names)
 
 

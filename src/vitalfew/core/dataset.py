@@ -58,7 +58,7 @@ class Dataset:
         y = self.values(response)
         return ~np.isnan(y).any(axis=tuple(range(1, y.ndim)))
 
-    def summarised(self, summaries: Sequence[Summary], method: str) -> "Dataset":
+    def summarised(self, summaries: Sequence[Summary], method: str) -> Dataset:
         """For a method that takes no series: each becomes numbers, such as 'flow (mean)'."""
         if not self.series:
             return self
@@ -134,7 +134,7 @@ class Dataset:
             )
 
     @classmethod
-    def load(cls, path: Path) -> "Dataset":
+    def load(cls, path: Path) -> Dataset:
         with np.load(path) as saved:
             labels = json.loads(saved["labels"].item())
             inputs = pd.DataFrame(saved["inputs"].T, columns=labels["inputs"], copy=False)

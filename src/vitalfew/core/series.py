@@ -14,6 +14,6 @@ class Series:
     positions: np.ndarray  # (positions,): numeric coordinates such as times, or text labels
 
     @classmethod
-    def stack(cls, parts: Sequence["Series"]) -> "Series":
+    def stack(cls, parts: Sequence[Series]) -> Series:
         """The rows of several parts that have the same positions."""
         return replace(parts[0], values=np.vstack([part.values for part in parts]))

@@ -3,14 +3,14 @@
 import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
 from vitalfew.core.errors import UserError
 from vitalfew.cp_bootstrap.options import DeviceName
 
-Array: TypeAlias = Any  # a NumPy or a CuPy array
+type Array = Any  # a NumPy or a CuPy array
 
 
 @dataclass(frozen=True)

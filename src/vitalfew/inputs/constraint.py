@@ -54,7 +54,7 @@ class Constraint:
                 "cannot be read. Write it like `a + b <= 1`, with backticks around a name that "
                 "holds spaces or signs."
             )
-        except (RecursionError, MemoryError, OverflowError):
+        except RecursionError, MemoryError, OverflowError:
             self._refuse("is too long, or holds too large a number.")
         self.names = list(dict.fromkeys(self._by_placeholder.values()))
         if not self.names:

@@ -27,7 +27,7 @@ _SHARE_AXIS = "Share of the response's variance"
 
 def plot(
     result: Result, name: str | None = None, inputs: Mapping[str, InputInfo] | None = None
-) -> "StyledFigure":
+) -> StyledFigure:
     """Draw the named figure of a result, or else its first. `inputs` gives labels and units."""
     from vitalfew.plots.draw import draw
 

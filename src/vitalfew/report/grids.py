@@ -24,7 +24,7 @@ class Grid:
     @classmethod
     def of_columns(
         cls, columns: dict[str, list[str]], numeric: Collection[str], marked: list[bool]
-    ) -> "Grid":
+    ) -> Grid:
         """Empty columns are dropped."""
         columns = {heading: cells for heading, cells in columns.items() if any(cells)}
         rows = [list(row) for row in zip(*columns.values(), strict=True)]

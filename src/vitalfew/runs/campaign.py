@@ -55,7 +55,7 @@ class Campaign:
         return self.version.store(store_root(self.out))
 
     @property
-    def space(self) -> "Space":
+    def space(self) -> Space:
         # Imported here, because a job that only makes runs has no pandas.
         from vitalfew.inputs.space import Space
 

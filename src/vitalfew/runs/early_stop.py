@@ -44,7 +44,7 @@ class EarlyStop:
         try:
             with self._store.lock(self._batch, wait=False):
                 return True
-        except (BlockingIOError, PermissionError):
+        except BlockingIOError, PermissionError:
             return False
 
     def _check_responses(self) -> None:

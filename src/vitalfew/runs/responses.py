@@ -221,7 +221,7 @@ def _compact(part: Part) -> Any:
         return part
     try:
         return np.array(part, dtype=float)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return np.array(part, dtype=str)
 
 

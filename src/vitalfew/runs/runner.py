@@ -74,7 +74,7 @@ class Runner:
         with naming_a_full_disk(self._campaign.out), contextlib.ExitStack() as locks:
             try:
                 locks.enter_context(self._store.lock(self._batch, rows[0], len(rows), wait=wait))
-            except (BlockingIOError, PermissionError):
+            except BlockingIOError, PermissionError:
                 if wait:
                     raise
                 return

@@ -34,7 +34,7 @@ class Fingerprint:
     def record(self) -> dict[str, Any]:
         return {key: value for key, value in vars(self).items() if value or key != "parts"}
 
-    def changes(self, now: "Fingerprint") -> list[str]:
+    def changes(self, now: Fingerprint) -> list[str]:
         """The names of what differs. Watching more or fewer files or parts is no change."""
         before, after = dict(self.definition), dict(now.definition)
         if before.get("outputs") and after.get("outputs"):

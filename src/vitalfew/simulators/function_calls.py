@@ -33,7 +33,7 @@ class Caller:
     ) -> None:
         self._function, self._as_array, self._vectorised = function, as_array, vectorised
         try:
-            parameters = dict(inspect.signature(function).parameters)
+            parameters = dict(_signature(function).parameters)
         except ValueError:  # a compiled function may declare none
             parameters = {}
         self._takes_seed = "seed" in parameters and "seed" not in names
@@ -66,6 +66,15 @@ class Caller:
         if self._by_keyword:
             return self._function(**inputs, **offered)
         return self._function(inputs, **offered)
+
+
+def _signature(function: Callable[..., Any]) -> inspect.Signature:
+    """Without evaluating annotations, which may name what only a type checker imports."""
+    if sys.version_info < (3, 14):
+        return inspect.signature(function)
+    from annotationlib import Format
+
+    return inspect.signature(function, annotation_format=Format.STRING)
 
 
 def _takes_keywords(parameters: dict[str, inspect.Parameter], names: list[str]) -> bool:
@@ -109,7 +118,7 @@ def _check_lookups(function: Callable[..., Any], parameter: str, names: list[str
         return
     words = [instruction.argval for instruction in dis.get_instructions(code)]
     unread = [name for name in names if name not in code.co_consts]
-    for owner, method, key in zip(words, words[1:], words[2:]):  # noqa: B905 - for older Pythons
+    for owner, method, key in zip(words, words[1:], words[2:]):
         # From Python 3.13, one instruction may name two variables.
         owner = owner[-1] if isinstance(owner, tuple) and owner else owner
         is_lookup = (owner, method) == (parameter, "get") and isinstance(key, str)

@@ -34,7 +34,7 @@ class InProcessSimulator:
         states = random.getstate(), np.random.get_state()  # noqa: NPY002
         try:
             reply = self._caller.answer([vars(run) for run in runs])
-        except (Exception, SystemExit):
+        except Exception, SystemExit:
             write_text(folder / LOG_NAME, traceback.format_exc())
             return [Outcome(error=with_last_line("raised an error", folder / LOG_NAME))] * len(runs)
         finally:

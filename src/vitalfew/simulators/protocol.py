@@ -34,7 +34,7 @@ class Outcome:
     def whole_output(self) -> Any:
         return self.responses if self.output is None else self.output
 
-    def judged_by(self, wanted: list[str]) -> "Outcome":
+    def judged_by(self, wanted: list[str]) -> Outcome:
         """Failed if a wanted response (by default, any) is not finite. The others are kept."""
         gaps = [name for name, value in self.responses.items() if value is None]
         gaps = [name for name in gaps if name in wanted or not wanted]

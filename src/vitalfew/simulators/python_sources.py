@@ -31,7 +31,7 @@ def with_imports(sources: list[Path], folders: list[Path]) -> set[Path]:
 def _imported_by(source: Path, folders: list[Path]) -> Iterator[Path]:
     try:
         tree = ast.parse(source.read_bytes())
-    except (OSError, SyntaxError, ValueError):
+    except OSError, SyntaxError, ValueError:
         return  # compiled, or broken in a way that its first run will show
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):

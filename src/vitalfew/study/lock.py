@@ -26,7 +26,7 @@ def lock(out: Path) -> None:
     file = path.open("a")
     try:
         fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except (BlockingIOError, PermissionError):
+    except BlockingIOError, PermissionError:
         file.close()
         raise _in_use(out) from None
     _held[path] = file
@@ -52,7 +52,7 @@ def is_in_use(out: Path) -> bool:
     with path.open() as file:
         try:
             os.lockf(file.fileno(), os.F_TEST, 0)
-        except (BlockingIOError, PermissionError):
+        except BlockingIOError, PermissionError:
             return True
     return False
 

@@ -75,7 +75,7 @@ class Study(_MethodSections):
     }
 
     @property
-    def space(self) -> "Space":
+    def space(self) -> Space:
         from vitalfew.inputs.space import Space  # a job that runs the simulator has no pandas
 
         return Space(self.inputs, self.constraints, self.mixtures, self.correlations)

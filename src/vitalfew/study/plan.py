@@ -27,7 +27,7 @@ class Plan:
         return self.work / "campaign.json"
 
     @staticmethod
-    def load(out: Path) -> "Plan":
+    def load(out: Path) -> Plan:
         return as_type(Plan, read_json(plan_file(out)))
 
 
@@ -43,7 +43,7 @@ class TableFacts:
     details: dict[str, Any] = field(default_factory=dict)  # for summary.json
 
     @staticmethod
-    def load(file: Path) -> "TableFacts":
+    def load(file: Path) -> TableFacts:
         return TableFacts(**read_json(file))
 
 

@@ -56,7 +56,7 @@ def parameter_rows(text: str) -> list[list[str]] | None:
             rows = list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
             if [(float(first), float(second)) for _, first, second, *_ in rows]:
                 return rows
-        except (ValueError, csv.Error):
+        except ValueError, csv.Error:
             continue
     return None
 

@@ -29,7 +29,7 @@ def read_workbook(options: TableOptions, tidy: bool) -> Table:
             sheet = _choose(book.worksheets, options.sheet)
             form = f"sheet {sheet.title!r}"
             table = arrange(_rows(sheet), options.header_row, form, "sheet", tidy)
-        except (UserError, MemoryError):
+        except UserError, MemoryError:
             raise
         except Exception as error:  # openpyxl has no error type for a damaged file
             raise UserError(f"It is damaged, or not an xlsx workbook ({error}).") from error

@@ -41,7 +41,7 @@ class Misfit:
         found: np.ndarray,
         totals: np.ndarray,
         rng: np.random.Generator,
-    ) -> "Misfit":
+    ) -> Misfit:
         """`found` is the variance of interactions and of unselected inputs."""
         count, outlying = len(unexplained), sum(map(_outlying_variance, models))
         if noise is None:

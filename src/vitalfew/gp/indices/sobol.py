@@ -33,7 +33,7 @@ class _Values:
     mean: np.ndarray  # (points, components)
     draws: np.ndarray  # (first points, components, 1 + draws)
 
-    def __sub__(self, other: "_Values") -> "_Values":
+    def __sub__(self, other: _Values) -> _Values:
         return _Values(self.mean - other.mean, self.draws - other.draws)
 
 

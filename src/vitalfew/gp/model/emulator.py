@@ -115,7 +115,7 @@ class Emulator:
         return content.getvalue()
 
     @classmethod
-    def load(cls, file: str | Path | IO[bytes]) -> "Emulator":
+    def load(cls, file: str | Path | IO[bytes]) -> Emulator:
         try:
             with np.load(file, allow_pickle=False) as saved:
                 version = int(saved["format_version"])

@@ -24,7 +24,7 @@ class Columns:
     levels: dict[int, list[str]]
 
     @classmethod
-    def of(cls, X: pd.DataFrame) -> "Columns":
+    def of(cls, X: pd.DataFrame) -> Columns:
         levels = {
             j: [str(level) for level in dtype.categories]
             for j, dtype in enumerate(X.dtypes)
@@ -53,7 +53,7 @@ class Encoding:
     contrasts: dict[int, np.ndarray]  # of categories: (functions, levels)
 
     @classmethod
-    def of(cls, values: np.ndarray, categories: Sequence[int]) -> "Encoding":
+    def of(cls, values: np.ndarray, categories: Sequence[int]) -> Encoding:
         """From (inputs, rows) that stand for the inputs' distributions."""
         ordered = np.sort(values, axis=1)
         counts = np.sum(~np.isnan(ordered), axis=1)

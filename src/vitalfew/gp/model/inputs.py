@@ -32,7 +32,7 @@ class Inputs:
     def n_rows(self) -> int:
         return self.values.shape[1]
 
-    def at(self, rows: np.ndarray) -> "Inputs":
+    def at(self, rows: np.ndarray) -> Inputs:
         """The same inputs on some of the rows, or in another order."""
         taken = copy(self)
         taken.values, taken.ranks = self.values.take(rows, axis=1), self.ranks.take(rows, axis=1)

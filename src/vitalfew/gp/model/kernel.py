@@ -38,7 +38,7 @@ class Kernel:
     noise: float
 
     @classmethod
-    def empty(cls) -> "Kernel":
+    def empty(cls) -> Kernel:
         return cls((), np.full((1, N_SHAPES), _ROW_WEIGHT), np.empty(0), 1e-8, 1.0)
 
     def variances(self, design: Design) -> np.ndarray:
@@ -60,7 +60,7 @@ class Kernel:
         covariance += product
         return covariance, product
 
-    def adding(self, new: Sequence[int], unexplained: float) -> "Kernel":
+    def adding(self, new: Sequence[int], unexplained: float) -> Kernel:
         """A start for fitting more inputs, which also revives the parts that had faded."""
         amplitude = max(self.amplitude, 0.5 * unexplained)
         rate = 0.3 * unexplained / amplitude
@@ -73,29 +73,29 @@ class Kernel:
             0.5 * unexplained,
         )
 
-    def oscillating_in(self, group: Sequence[int], unexplained: float) -> "Kernel":
+    def oscillating_in(self, group: Sequence[int], unexplained: float) -> Kernel:
         """A start in which the product kernel varies quickly with a few inputs."""
         grown = self.adding([j for j in group if j not in self.active], unexplained)
         rates = np.where(np.isin(grown.active, group), 5, np.minimum(grown.rates, 0.05))
         return replace(grown, rates=rates, amplitude=0.7 * unexplained, noise=0.3 * unexplained)
 
-    def with_steps_in(self, which: Sequence[int], unexplained: float) -> "Kernel":
+    def with_steps_in(self, which: Sequence[int], unexplained: float) -> Kernel:
         grown = self.adding([], unexplained)
         grown.weights[[False, *np.isin(self.active, which)], STEPS] += 4 * unexplained
         return grown
 
-    def without(self, j: int) -> "Kernel":
+    def without(self, j: int) -> Kernel:
         kept = np.array(self.active) != j
         active = tuple(k for k in self.active if k != j)
         return replace(
             self, active=active, weights=self.weights[[True, *kept]], rates=self.rates[kept]
         )
 
-    def scaled(self, factor: float) -> "Kernel":
+    def scaled(self, factor: float) -> Kernel:
         weights, amplitude = factor * self.weights, factor * self.amplitude
         return Kernel(self.active, weights, self.rates, amplitude, factor * self.noise)
 
-    def with_noise_times(self, factor: float) -> "Kernel":
+    def with_noise_times(self, factor: float) -> Kernel:
         """Noise that rows share grows alike."""
         weights = np.vstack([factor * self.weights[:1], self.weights[1:]])
         return replace(self, weights=weights, noise=factor * self.noise)
@@ -103,7 +103,7 @@ class Kernel:
     def parameters(self) -> np.ndarray:
         return np.concatenate([self.weights.ravel(), self.rates, [self.amplitude, self.noise]])
 
-    def with_parameters(self, parameters: np.ndarray) -> "Kernel":
+    def with_parameters(self, parameters: np.ndarray) -> Kernel:
         weights = parameters[: self.weights.size].reshape(self.weights.shape)
         return Kernel(self.active, weights, parameters[self.weights.size : -2], *parameters[-2:])
 

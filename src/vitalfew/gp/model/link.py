@@ -28,7 +28,7 @@ class Link:
     limits: np.ndarray
 
     @classmethod
-    def of_scale(cls, scales: Scales, scale: int, y: np.ndarray, error: float) -> "Link":
+    def of_scale(cls, scales: Scales, scale: int, y: np.ndarray, error: float) -> Link:
         """`y` is on that scale, and `error` is the share of its variance that the fit misses."""
         # The more exact the fit, the further its scale can be trusted beyond the data.
         margin = np.clip(0.01 / (error + 1e-12), 0.1, 1) * np.ptp(y) if scale else np.inf
@@ -36,7 +36,7 @@ class Link:
         return cls(scales.warps[scale], scales.means[scale], scales.sds[scale], limits)
 
     @classmethod
-    def of_two_values(cls, observed: np.ndarray, left_out: np.ndarray) -> "Link":
+    def of_two_values(cls, observed: np.ndarray, left_out: np.ndarray) -> Link:
         """A logistic regression on left-out predictions, with Platt's (1999) softened targets."""
         is_high = observed == observed.max()
         targets = np.where(is_high, 1 - 1 / (is_high.sum() + 2), 1 / ((~is_high).sum() + 2))

@@ -34,7 +34,7 @@ class Cavities:
     means: np.ndarray
     variances: np.ndarray
 
-    def __getitem__(self, which: np.ndarray | slice) -> "Cavities":
+    def __getitem__(self, which: np.ndarray | slice) -> Cavities:
         return Cavities(self.means[which], self.variances[which])
 
 

@@ -45,7 +45,7 @@ class Problem:
     def is_long(self) -> bool:
         return len(self._rows) < len(self.y)
 
-    def on_plain_scale(self) -> "Problem":
+    def on_plain_scale(self) -> Problem:
         plain = copy(self)
         plain.scales = copy(self.scales)
         plain.scales.log_weights = np.where(np.arange(len(self.scales.warps)), -np.inf, 0)

@@ -47,7 +47,7 @@ class Regression:
             gram += part @ part.T
         return gram
 
-    def posterior(self, y: np.ndarray, variances: np.ndarray, noise: float) -> "Posterior":
+    def posterior(self, y: np.ndarray, variances: np.ndarray, noise: float) -> Posterior:
         kind = _ByRows if len(y) <= 1.5 * len(variances) else _ByFeatures
         return kind(self, y, variances, noise)
 

@@ -35,7 +35,7 @@ class RowStructure:
     serial: frozenset[int] = frozenset()  # inputs that are autocorrelated in the rows' order
 
     @classmethod
-    def find(cls, inputs: Inputs, declared: np.ndarray | None) -> "RowStructure":
+    def find(cls, inputs: Inputs, declared: np.ndarray | None) -> RowStructure:
         """Ties only. `with_serial` adds what depends on the rows' order."""
         ordered = np.sort(inputs.ranks, axis=1)
         tied = np.flatnonzero(np.any(ordered[:, 1:] == ordered[:, :-1], axis=1))
@@ -57,10 +57,10 @@ class RowStructure:
                 del blocks_of[j]
         return cls(inputs.n_rows, found[: N_SHAPES - len(_AUTOCORRELATIONS)], blocks_of)
 
-    def with_serial(self, serial: frozenset[int]) -> "RowStructure":
+    def with_serial(self, serial: frozenset[int]) -> RowStructure:
         return replace(self, serial=serial - self.blocks_of.keys())
 
-    def at(self, rows: np.ndarray) -> "RowStructure":
+    def at(self, rows: np.ndarray) -> RowStructure:
         blocks_of = {j: _numbered(blocks[rows]) for j, blocks in self.blocks_of.items()}
         partitions = [_numbered(blocks[rows]) for blocks in self.partitions]
         return RowStructure(len(rows), partitions, blocks_of, self.serial)

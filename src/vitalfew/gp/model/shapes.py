@@ -47,7 +47,7 @@ class Shapes:
     sd: float  # of the values
 
     @classmethod
-    def of(cls, encoding: Encoding, j: int, values: np.ndarray, steps: np.ndarray) -> "Shapes":
+    def of(cls, encoding: Encoding, j: int, values: np.ndarray, steps: np.ndarray) -> Shapes:
         present = values[~np.isnan(values)]
         uncentred = cls(j, steps, np.zeros(1), float(present.std()))
         return replace(uncentred, centre=uncentred.encode(encoding, present).features.mean(axis=0))

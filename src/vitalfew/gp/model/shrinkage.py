@@ -89,7 +89,7 @@ class Shrinkage:
     def left_out_error(self) -> float:
         return left_out_error(self.posterior)
 
-    def continue_from(self, other: "Shrinkage") -> None:
+    def continue_from(self, other: Shrinkage) -> None:
         """Starts from a polynomial that was fitted without this process."""
         self.terms, self.sites, self.noise = other.terms, other.sites, other.noise
         self.means, self.variances, self._errors = other.means, other.variances, other._errors

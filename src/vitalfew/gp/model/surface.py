@@ -33,7 +33,7 @@ class Surface:
     def inputs(self) -> list[int]:
         return sorted({*self.terms.inputs.ravel().tolist(), *self.process.inputs} - {-1})
 
-    def columns(self, which: slice) -> "Surface":
+    def columns(self, which: slice) -> Surface:
         return replace(
             self,
             intercept=self.intercept[which],

@@ -19,7 +19,7 @@ class Terms:
     degrees: np.ndarray  # (terms, 2)
 
     @classmethod
-    def of_singles(cls, encoding: Encoding, highest: np.ndarray) -> "Terms":
+    def of_singles(cls, encoding: Encoding, highest: np.ndarray) -> Terms:
         """Every function of each input up to its `highest` degree, and all of a category's."""
         exists = np.zeros((len(highest), MOST_LEVELS + 1), dtype=bool)
         exists[:, : MOST_DEGREE + 1] = encoding.strengths > 0
@@ -30,12 +30,12 @@ class Terms:
         return cls.of_factors(*np.nonzero(exists))
 
     @classmethod
-    def of_factors(cls, inputs: np.ndarray, degrees: np.ndarray) -> "Terms":
+    def of_factors(cls, inputs: np.ndarray, degrees: np.ndarray) -> Terms:
         absent = np.full(len(inputs), -1)
         return cls(np.column_stack([inputs, absent]), np.column_stack([degrees, absent + 1]))
 
     @classmethod
-    def of_pairs(cls, encoding: Encoding, pairs: np.ndarray) -> "Terms":
+    def of_pairs(cls, encoding: Encoding, pairs: np.ndarray) -> Terms:
         """Products of low degree for each row of `pairs`."""
         inputs = pairs.repeat(len(_PAIR_DEGREES), axis=0)
         degrees = np.tile(_PAIR_DEGREES, (len(pairs), 1))
@@ -47,10 +47,10 @@ class Terms:
     def __len__(self) -> int:
         return len(self.inputs)
 
-    def __getitem__(self, which: np.ndarray) -> "Terms":
+    def __getitem__(self, which: np.ndarray) -> Terms:
         return Terms(self.inputs[which], self.degrees[which])
 
-    def __add__(self, other: "Terms") -> "Terms":
+    def __add__(self, other: Terms) -> Terms:
         return Terms(
             np.vstack([self.inputs, other.inputs]), np.vstack([self.degrees, other.degrees])
         )

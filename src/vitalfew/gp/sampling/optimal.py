@@ -31,7 +31,7 @@ class Belief:
     noise: float
 
     @classmethod
-    def of(cls, selection: Selection) -> "Belief":
+    def of(cls, selection: Selection) -> Belief:
         """The terms of all of a series' components are pooled, each by its variance."""
         models = [component.model for component in selection.components]
         weights = np.array([model.y.var() for model in models])

@@ -24,7 +24,7 @@ class Response:
     runs: Runs
     name: str
     data: Dataset
-    members: Sequence["Response"] = ()  # of a pooled one
+    members: Sequence[Response] = ()  # of a pooled one
 
     @cached_property
     def y(self) -> np.ndarray:

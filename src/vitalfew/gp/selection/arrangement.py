@@ -26,7 +26,7 @@ class Arrangement:
     expansion: Expansion
     structure: RowStructure
 
-    def without(self, positions: np.ndarray) -> "Arrangement":
+    def without(self, positions: np.ndarray) -> Arrangement:
         kept = np.delete(np.arange(len(self.rows)), positions)
         return replace(
             self,

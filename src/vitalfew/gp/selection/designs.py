@@ -30,7 +30,7 @@ class Factorial:
     owners: list[tuple[int, ...]]  # the inputs that each main effect, then product, stands for
 
     @classmethod
-    def find(cls, inputs: Inputs) -> "Factorial | None":
+    def find(cls, inputs: Inputs) -> Factorial | None:
         n_rows, which = inputs.n_rows, range(len(inputs))
         if not _LEAST_COMPLETE * len(inputs) < n_rows <= _LARGEST or np.isnan(inputs.values).any():
             return None
