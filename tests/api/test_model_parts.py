@@ -1,5 +1,7 @@
 """A function that is in no file is known by its code and by the values that it uses."""
 
+import numpy as np
+import pandas as pd
 import pytest
 
 from vitalfew.api.model_parts import ModelParts
@@ -39,6 +41,7 @@ def parts(code, store):
     [
         ("2.0", "2.5"),
         ("arange(3)", "arange(4)"),
+        ("2.0", "np.float64(2.5)"),
         ('"power": 2', '"power": 3'),
         ("volume = 5", "volume = 6"),
         ("volume * rate", "volume / rate"),
@@ -61,3 +64,19 @@ def test_comments_other_variables_and_the_models_own_state_do_not_count(tmp_path
     second, _ = parts(edited, tmp_path)
     assert second.digests.items() < first.digests.items()
     assert any("power" in name for name in second.digests)
+
+
+def test_an_array_counts_by_its_content_and_not_by_its_pickle(tmp_path):
+    """Pickles differ between versions of NumPy and pandas, as they do between these layouts."""
+
+    def digests(array):
+        frame, nested = pd.DataFrame(array, copy=False), [[array]]
+
+        def model(x, offset=array):
+            return frame.sum() + nested[0][0] + offset
+
+        return ModelParts(model, tmp_path).digests
+
+    array = np.arange(6.0).reshape(2, 3)
+    assert digests(array) == digests(np.asfortranarray(array))
+    assert len(digests(array).items() - digests(array + 1).items()) == 3

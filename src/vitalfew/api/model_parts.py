@@ -6,6 +6,7 @@ A value that the model itself changes as it runs, such as a counter, is its stat
 """
 
 import dis
+import hashlib
 import sys
 import sysconfig
 from collections.abc import Callable, Iterator
@@ -16,12 +17,14 @@ from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 import joblib
+import numpy as np
+import pandas as pd
 
 from vitalfew.core.files import read_json, write_json
 from vitalfew.core.seeds import digest
 
-# Bytecode differs between versions of Python, so each version's code has a name of its own.
-_PYTHON = f"Python {sys.version_info.major}.{sys.version_info.minor}"
+# Bytecode and pickles differ between versions of Python, so each version's parts have own names.
+_PYTHON = f" (Python {sys.version_info.major}.{sys.version_info.minor})"
 _INSTALLED = (sysconfig.get_path("stdlib"), str(Path(__file__).parents[1]))
 _MOST_KEYS = 100  # a larger dict is data, and is digested whole
 
@@ -36,14 +39,14 @@ class ModelParts:
     def note_state(self) -> None:
         """Record in the store which values have changed since the start."""
         now = self._digest_now()
-        changed = {name for name, _ in now.items() ^ self.digests.items()}
+        changed = {name.removesuffix(_PYTHON) for name, _ in now.items() ^ self.digests.items()}
         if new := sorted(changed - self._state):
             write_json(self._root / f"model-state-{digest(new)[:12]}.json", new, durable=True)
             self._state.update(new)
 
     def _digest_now(self) -> dict[str, str]:
         parts = _parts("the model", self._function, set())
-        return {name: _digest(value) for name, value in parts if name not in self._state}
+        return {name + _PYTHON: _digest(value) for name, value in parts if name not in self._state}
 
 
 def _is_installed(module: ModuleType | None) -> bool:
@@ -105,7 +108,7 @@ def _function_members(name: str, function: FunctionType) -> dict[str, Any]:
         with suppress(ValueError):  # not yet assigned
             used[key] = cell.cell_contents
     members = {
-        f"{name} ({_PYTHON})": repr(_instructions(code)),
+        name: repr(_instructions(code)),
         f"{name}'s defaults": (function.__defaults__, function.__kwdefaults__),
     }
     for key, value in used.items():
@@ -135,8 +138,25 @@ def _instructions(code: Any) -> Any:
     return sorted(map(repr, code)) if isinstance(code, frozenset) else code
 
 
+def _content(value: Any) -> Any:
+    """Arrays in Python's own types, since their pickles change with the library's version."""
+    if type(value) in (list, tuple):
+        return type(value)(map(_content, value))
+    if type(value) is dict:
+        return {key: _content(item) for key, item in value.items()}
+    if isinstance(value, pd.DataFrame | pd.Series):
+        table = pd.DataFrame(value)
+        parts = [table.columns, table.index, *(column for _, column in table.items())]
+        return [_content(part.to_numpy()) for part in parts]
+    if type(value) is not np.ndarray and not isinstance(value, np.generic):
+        return value
+    if value.dtype.hasobject:
+        return _content(value.tolist())
+    return str(value.dtype), value.shape, hashlib.sha256(value.tobytes()).hexdigest()
+
+
 def _digest(value: Any) -> str:
     try:
-        return joblib.hash(value)
+        return joblib.hash(_content(value))
     except Exception:  # a handle, such as an open file, can be known only by its type
         return type(value).__name__
