@@ -11,17 +11,11 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
 from vitalfew.bundle import ROOT
 from vitalfew.chang_lee.options import QUICK_EFFORT, ChangLeeOptions
 
 VITALFEW = [sys.executable, "-m", "vitalfew"]
-LIBRARY_CALL = """
-import pandas as pd, vitalfew
-table = pd.read_csv("table.csv")
-vitalfew.Screener(random_state=0).fit(table.drop(columns="y"), table["y"])
-"""
 ONE_THREAD = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 MODEL = "def model(x):\n    return {'y': x['x1'] * x['x2'] + x['x3'] ** 2}\n"
 GRI_MODEL = f"""
@@ -62,19 +56,7 @@ def row(work, ours, baseline=None):
     print("|", " | ".join([work, *cells, *ratio]), "|", flush=True)
 
 
-def table(rows, inputs):
-    rng = np.random.default_rng(rows)
-    X = rng.random((rows, inputs))
-    y = np.exp(X[:, 2]) + 2 * X[:, 5] * X[:, 9] + np.cos(4 * X[:, 11]) + rng.normal(0, 0.1, rows)
-    return {"table.csv": pd.DataFrame(X).add_prefix("x").assign(y=y).to_csv(index=False)}
-
-
-def commands():
-    for rows, inputs in [(100, 30), (1000, 300)]:
-        files = table(rows, inputs)
-        screen = seconds([*VITALFEW, "screen", "table.csv", "--response", "y"], files, REPEATS)
-        alone = seconds([sys.executable, "-c", LIBRARY_CALL], files, REPEATS)
-        row(f"`screen`, {rows} x {inputs}, beside the library call", screen, alone)
+def demo():
     row("`demo`", seconds([*VITALFEW, "demo"], repeats=REPEATS))
 
 
@@ -126,7 +108,7 @@ def chang_lee(effort):
 
 
 BENCHMARKS = {
-    "commands": commands,
+    "demo": demo,
     "simulator": simulator,
     "gri": gri,
     "dag": dag,
@@ -136,5 +118,5 @@ BENCHMARKS = {
 
 if __name__ == "__main__":
     print("| work | wall time (CPU) | baseline | ratio |\n|---|---|---|---|")
-    for name in sys.argv[1:] or ["commands", "simulator", "dag"]:
+    for name in sys.argv[1:] or ["demo", "simulator", "dag"]:
         BENCHMARKS[name]()
