@@ -39,7 +39,7 @@ class Catalyst:
         network = cantera.ReactorNet([reactor])
         network.rtol, network.atol = 1e-6, 1e-14
         network.advance(RESIDENCES * RESIDENCE_TIME)
-        return float(np.log(reactor.phase["H2"].X[0]))
+        return float(np.log(reactor.phase.X[reactor.phase.species_index("H2")]))
 
 
 platinum = Catalyst()

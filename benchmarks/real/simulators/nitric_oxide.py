@@ -26,7 +26,7 @@ class FlueGas:
         network = cantera.ReactorNet([reactor])
         network.rtol, network.atol = 1e-5, 1e-13
         network.advance(SECONDS)
-        return float(1e6 * reactor.phase["NO"].X[0])
+        return float(1e6 * reactor.phase.X[reactor.phase.species_index("NO")])
 
 
 flue_gas = FlueGas()
