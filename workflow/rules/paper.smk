@@ -194,4 +194,5 @@ onstart:
 
 
 onsuccess:
-    print(f"The figures and tables are in {PAPER.resolve()}; the whole is in comparison.html.")
+    whole = "; the whole is in comparison.html" if FINAL_PAGE.exists() else ""
+    print(f"The figures and tables are in {PAPER.resolve()}{whole}.")
