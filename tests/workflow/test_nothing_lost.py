@@ -129,3 +129,10 @@ def test_no_change_of_options_repeats_a_run(tmp_path):
     lab.run("--forceall")
     assert 12 < len(lab.calls) == len(lab.runs) <= 30
     assert lab.runs["y"].tolist()[:12] == first["y"].tolist()
+
+
+def test_a_study_is_finished_though_its_first_step_is_repeated_as_after_an_upgrade(tmp_path):
+    lab = Lab(tmp_path, runs_per_job=12)
+    lab.run("--until", "simulate")
+    lab.run("--forcerun", "first_design")
+    assert len(lab.runs) == len(lab.calls) == 12

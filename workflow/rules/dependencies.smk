@@ -9,8 +9,10 @@ ADAPTIVE_RUNS = {}  # such a name -> an input function, where the plan does not 
 RESULT_FILES = {}  # method -> a function that lists its results
 
 
+# No input is `ancient`: when the job behind such a file is repeated, Snakemake plans nothing after
+# it, and ends without an answer. A repeated job only looks up the runs that the store holds.
 def preconditions(wildcards):
-    return ancient(CHECKS)
+    return CHECKS
 
 
 def batch_file(batch):
@@ -20,7 +22,7 @@ def batch_file(batch):
 def proposal_of_batch(wildcards):
     """An adaptive batch's runs are asked for only once its checkpoint has stored it."""
     is_planned = wildcards.batch in CAMPAIGN.split.fixed_batches
-    return ancient(batch_file(wildcards.batch)) if is_planned else []
+    return batch_file(wildcards.batch) if is_planned else []
 
 
 @cache
