@@ -80,3 +80,9 @@ def test_an_array_counts_by_its_content_and_not_by_its_pickle(tmp_path):
     array = np.arange(6.0).reshape(2, 3)
     assert digests(array) == digests(np.asfortranarray(array))
     assert len(digests(array).items() - digests(array + 1).items()) == 3
+
+
+def test_a_change_in_a_list_that_holds_itself_is_seen(tmp_path):
+    code = "ring = [1]\nring.append(ring)\ndef model(x): return ring[0] * x"
+    before, after = (parts(text, tmp_path)[0] for text in (code, code.replace("[1]", "[2]")))
+    assert before.digests != after.digests

@@ -157,6 +157,8 @@ def _content(value: Any) -> Any:
 
 def _digest(value: Any) -> str:
     try:
-        return joblib.hash(_content(value))
+        with suppress(RecursionError):  # a list that holds itself can still be pickled
+            value = _content(value)
+        return joblib.hash(value)
     except Exception:  # a handle, such as an open file, can be known only by its type
         return type(value).__name__
